@@ -1,0 +1,1 @@
+"""Ranked, faithful titles for research papers."""
