@@ -1,0 +1,1 @@
+"""Papers from the files that authors have."""
