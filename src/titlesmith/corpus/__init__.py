@@ -1,0 +1,1 @@
+"""Corpora of titled papers, for training and evaluation."""
