@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from titlesmith.errors import TitlesmithError
+from titlesmith.style.lexicon import is_ordinary
 
 MAX_CHARS = 1000
 MATHS = "\ufffc"
 """Stands for each character of a formula, so that positions in the prose are positions in the title."""
 
-# "$5 to $10" is money: a formula that opens on a digit has no space in it, or has a TeX sign.
-FORMULA = re.compile(r"\$\$.+?\$\$|\\\(.+?\\\)|(?<!\\)\$(?!\d[^$\\^_=]*(?:\s[A-Za-z]{2}|\$\d))(?:\\.|[^$\\])+\$", re.S)
+# "$5 to $10" is money: a formula that opens on a digit does not run on into words.
+FORMULA = re.compile(
+    r"\$\$.{1,400}?\$\$|\\\(.{1,400}?\\\)|(?<!\\)\$(?!\d[^$\\^_=]{0,400}(?:\s[A-Za-z]{2}|\$\d))(?:\\.|[^$\\]){1,400}\$",
+    re.S,
+)
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _WORD = re.compile(rf"(?:[^\W_]|[{MATHS}\u0300-\u036f])+(?:['’][^\W\d_]+)?")
 _SAME_SIGN = str.maketrans("\u2010\u2011\u00a0\u202f\t\r\n", "--     ")
@@ -29,7 +33,12 @@ class Token:
 
     @cached_property
     def lower(self) -> str:
-        return self.text.lower()
+        return self.text.lower().replace("’", "'")
+
+    @cached_property
+    def bare(self) -> str:
+        """Lower case, without a possessive ending."""
+        return self.lower.removesuffix("'s")
 
 
 @dataclass(frozen=True)
@@ -71,3 +80,22 @@ def hide_maths(text: str) -> str:
 def tokenize(prose: str) -> list[Token]:
     gaps = _WORD.split(prose)
     return [Token(word[0], *word.span(), gaps[i], gaps[i + 1]) for i, word in enumerate(_WORD.finditer(prose))]
+
+
+def run_from(tokens: list[Token], start: int, most: int) -> list[Token]:
+    """Up to `most` tokens from `start` on, for as long as only a space or a hyphen parts them."""
+    run = tokens[start : start + 1]
+    for token in tokens[start + 1 : start + most]:
+        if token.before not in (" ", "-", "–", "--"):
+            break
+        run.append(token)
+    return run
+
+
+def is_shouted(prose: str) -> bool:
+    """Whether a title is typed in capitals throughout, which a string of acronyms is not."""
+    words = re.findall(r"[^\W\d_]{2,}", prose)
+    capitals = [word for word in words if word.isupper()]
+    if len(capitals) < max(2, 0.8 * len(words)):
+        return False
+    return 2 * sum(len(word) > 3 and is_ordinary(word) for word in capitals) >= sum(len(word) > 3 for word in words) > 0
