@@ -11,7 +11,7 @@ END_CHARS = 120
 
 
 def show_paper(paper: Paper) -> None:
-    """The id, current title, abstract's ends and domain on standard output; warnings and any error on standard error."""
+    """The id, title, abstract's ends and domain on standard output; warnings and any error on standard error."""
     fields = Table.grid(padding=(0, 2), pad_edge=True)
     fields.add_column(style="dim", no_wrap=True)
     fields.add_column(overflow="fold")

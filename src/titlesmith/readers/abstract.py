@@ -14,6 +14,7 @@ NOTICE_CHARS = 1000
 KEYWORD_CHARS = 600
 
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff]")
+_WORD = re.compile(r"[^\W\d_]\S*")
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 # "Abstract algebra is" and "Abstract Meaning Representation is" open real abstracts. So a label is followed by a
@@ -27,10 +28,10 @@ _LABEL = re.compile(
     )""",
     re.VERBOSE,
 )
-_SENTENCE_START = r"(?:(?<=[.!?)\]”\"] )|(?<=[.!?]))"
+_SENTENCE_START = r"(?:(?<=[.!?)\]”\"]\s)|(?<=[.!?])|(?<=\n)(?![a-z]))"
 _YEAR = r"(?:19|20)\d\d"
 _NOTICE = re.compile(
-    rf"""(?:(?:Crown\ )?(?i:copyright):?\ ?)?[©Ⓒⓒ](?:(?=\ ?{_YEAR})|(?<=\ [©Ⓒⓒ])(?=\ ?[A-Z]))
+    rf"""(?:(?:Crown\ )?(?i:copyright):?\s?|(?<=\s))[©Ⓒⓒ](?=\s?(?:{_YEAR}|[Tt]he\ [Aa]uthor))
       | {_SENTENCE_START}[(\[]?(?:
           (?:(?:Crown\ )?(?i:copyright):?\ ?)?(?:[©Ⓒⓒ]|\([cC]\)\ ?(?={_YEAR}\b(?!\ [a-z])))
         | (?:Crown\ )?(?i:copyright):?\ (?:\([cC]\)|{_YEAR}|(?:by\ |held\ by\ )?[Tt]he\ [Aa]uthor)
@@ -42,25 +43,27 @@ _NOTICE = re.compile(
       )""",
     re.VERBOSE,
 )
-_NOTICE_HINTS = ("©", "Ⓒ", "ⓒ", "(c)", "copyright", "rights reserved", "published ", "access article", "creative c")
-_MORE_HINTS = ("psycinfo", "abstract from", "abstract truncated")
+_NOTICE_HINTS = ("©", "ⓒ", "(c)", "right", "published", "access article", "creative c", "psycinfo", "abstract ")
+_NOT_A_NOTICE = re.compile(r"\b(?:[Ww]e|[Oo]ur|was|were(?! made)|[Rr]esults|RESULTS)\b")
 # Scopus used to put the notice first: "© 2019 Elsevier B.V. Otters dive", often with no space before the abstract.
 _OPENING_NOTICE = re.compile(
     rf"(?:(?:Crown )?Copyright:? ?(?:©|\([cC]\)|(?={_YEAR}))|©|\([cC]\)(?= {_YEAR}))"
-    r"(?:.{0,250}?(?i:all rights reserved)\.?"
+    r"(?:.{0,150}?(?i:all rights reserved)\.?(?=\s?\w)"
     r"|.{0,200}?(?:B\.V\.|Ltd\.?|Inc\.|LLC\.?|GmbH\.?|et al\.|[a-z)\d]\.|[A-Z]{2}\.)"
-    r"(?! ?(?:Published by|Licensee|Ltd|Inc\b|& Co|KG))(?= ?[A-Z]))"
+    r"(?!\s?(?:Published by|Licensee|Ltd|Inc\b|& Co|KG))(?=\s?[A-Z])|.{0,80}\n(?=[A-Z]))"
 )
 _KEYWORD_LABEL = (
     r"(?i:(?:author |additional )?key[ -]?words?(?: and phrases)?|index terms|ccs concepts|subject headings"
     r"|(?:jel|pacs|msc|ams|(?:\d{4} )?mathematics subject)(?: (?:classifications?|codes?|numbers?|\d{4})){0,2})"
 )
 _KEYWORDS = re.compile(
-    rf"(?:{_SENTENCE_START}|(?<=\n)){_KEYWORD_LABEL}(?: ?[:—–]| ?-+ |\.? ?\n|\. (?![^,;·]*$))"
+    rf"{_SENTENCE_START}{_KEYWORD_LABEL}(?: ?[:—–]| ?-+ |\.?\n(?=.*[,;·])|\. (?=.*[,;·]))"
     rf"|{_SENTENCE_START}(?:KEY ?WORDS|Key ?[Ww]ords(?= [A-Z]))\b"
     r"|(?<= )(?:Key ?[Ww]ords|KEY ?WORDS|Index Terms) ?[:—]"
 )
 _KEYWORD_HINTS = ("word", "index terms", "ccs c", "subject ", "jel", "pacs", "msc", "ams")
+_NOT_A_LIST = re.compile(r"\b(?:[Ww]e|is|are|was|were|has|have|can)\b")
+_OPENING_KEYWORDS = re.compile(rf"{_KEYWORD_LABEL} ?[:—].{{1,{KEYWORD_CHARS}}}\n(?=[A-Z])")
 _PLACEHOLDER = re.compile(
     r"""to\ ?do|tb[acdw]|fixme|n\ ?a|nan|null|none|nil|x+|unknown|missing|pending|placeholder|abstract|summary
       | (?:to\ ?do|tbd|fixme)\ (?:add|write|insert|fill|finish|complete|abstract|later).*
@@ -77,29 +80,33 @@ _PLACEHOLDER = re.compile(
 
 def one_line(text: str) -> str:
     """The text with single spaces, and without the characters that cannot be seen."""
-    return " ".join((text if text.isprintable() else _INVISIBLE.sub("", text)).split())
+    if text.isprintable() and "  " not in text:
+        return text.strip()
+    return " ".join(_INVISIBLE.sub("", text).split())
 
 
 def tidy(text: str) -> str:
     """The abstract on one line, without its label, its copyright notice or its keyword list."""
-    if not text.isprintable():
-        text = _INVISIBLE.sub("", text)
-    if label := _LABEL.match(text):
-        text = text[label.end() :]
-    # Line ends are kept for now: one is all that sets off some keyword lists.
-    text = "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
-    if notice := _OPENING_NOTICE.match(text):
-        text = text[notice.end() :]
-    text = _without_tail(text.replace(".\n", ". "), _KEYWORDS, _KEYWORD_HINTS, KEYWORD_CHARS).replace("\n", " ")
-    return _without_tail(text, _NOTICE, _NOTICE_HINTS + _MORE_HINTS, NOTICE_CHARS).strip()
+    # Line ends are kept for now: one is all that sets off some labels and keyword lists.
+    text = "\n".join(filter(None, map(one_line, text.splitlines())))
+    for opening in (_LABEL, _OPENING_KEYWORDS, _OPENING_NOTICE, _LABEL):
+        if found := opening.match(text):
+            text = text[found.end() :].lstrip()
+    # Most abstracts have no tail to lose, and looking for a few words is far quicker than the patterns.
+    tail = text[-NOTICE_CHARS:].lower()
+    if any(map(tail.__contains__, _NOTICE_HINTS)):
+        text = _without_tail(text, _NOTICE, NOTICE_CHARS, _NOT_A_NOTICE)
+    if any(map(tail.__contains__, _KEYWORD_HINTS)):
+        text = _without_tail(text, _KEYWORDS, KEYWORD_CHARS, _NOT_A_LIST)
+    return text.replace("\n", " ")
 
 
-def _without_tail(text: str, opening: re.Pattern[str], hints: tuple[str, ...], reach: int) -> str:
-    start = max(len(text) - reach, 1)
-    tail = text[start:].lower()
-    # Most abstracts have no such tail, and looking for a few words is far quicker than the pattern.
-    found = opening.search(text, start) if any(hint in tail for hint in hints) else None
-    return text[: found.start()].rstrip() if found else text
+def _without_tail(text: str, opening: re.Pattern[str], reach: int, prose: re.Pattern[str]) -> str:
+    """The text up to the first opening after which the authors say nothing more."""
+    for found in opening.finditer(text, max(len(text) - reach, 1)):
+        if not prose.search(text, found.end()):
+            return text[: found.start()].rstrip()
+    return text
 
 
 def refusal(abstract: str | None) -> str | None:
@@ -122,7 +129,7 @@ def _is_placeholder(text: str) -> bool:
 
 def _long_enough(text: str) -> bool:
     words = set()
-    for word in re.finditer(r"[^\W\d_]\S*", text):
+    for word in _WORD.finditer(text):
         words.add(word[0])
         if len(words) >= MIN_WORDS:
             return True

@@ -1,4 +1,4 @@
-"""Which kind of collection a source is. Its content decides, since endings lie: PubMed's text is often saved as .ris."""
+"""Which kind of collection a source is. Content decides, since endings lie: MEDLINE is often saved as .ris."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -81,7 +81,7 @@ def identify(source: Source, wanted: Wanted) -> Format | None:
     if not start:
         raise TitlesmithError("There is nothing in it: the text is empty.")
     if "\0" in start[:1000].rstrip("\0") or not start.strip("\0"):
-        raise TitlesmithError("This is neither text nor a kind of file that Titlesmith reads.")
+        raise TitlesmithError("This is not a kind of file that Titlesmith reads. If it is text, save it as UTF-8.")
     if start.startswith("<") and (root := _XML_ROOT.search(re.sub(r"(?s)<!--.*?(?:-->|$)", "", start))):
         if root[1].startswith("Pubmed") or root[1] == "feed":
             return ATOM if root[1] == "feed" else PUBMED

@@ -1,4 +1,4 @@
-"""The HTML and JATS tags that databases leave in titles and abstracts."""
+"""What databases leave in titles and abstracts: HTML and JATS tags, entities, and text that was decoded wrongly."""
 
 import html
 import re
@@ -10,6 +10,8 @@ _ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*+\s*/?"""
 _TAG = re.compile(rf"</?(?:(?P<block>(?:jats:)?(?:{_BLOCK}))|{_INLINE}|jats:[\w-]+){_ATTRIBUTES}>", re.IGNORECASE)
 _SCRIPT = re.compile(r"<((?:jats:)?(sub|inf|sup))>([^<>]{1,20})</\1>", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]{2,8}\d{0,2});")
+# "Ã©" for "é", as a UTF-8 table has it once Excel has opened and saved it.
+_MOJIBAKE = re.compile(r"[ÂÃÄÅÎÏâ][^\x00-\x7f]")
 
 _SIGNS = "0123456789+-−"
 _RAISED = str.maketrans(_SIGNS, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
@@ -24,6 +26,10 @@ def script(tag: str, text: str) -> str:
 
 
 def without_markup(text: str) -> str:
+    if not text.isascii() and _MOJIBAKE.search(text):
+        from ftfy import fix_encoding
+
+        text = fix_encoding(text)
     if "</" in text or "<br" in text:
         text = _SCRIPT.sub(lambda match: script(match[2].lower(), match[3]), text)
         text = _TAG.sub(lambda match: "\n" if match["block"] else "", text)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from titlesmith.paper import Paper
@@ -65,14 +66,18 @@ def _is_blank(value: Any) -> bool:
     return value is None or value != value  # pandas writes NaN for an empty cell
 
 
-def _categories(given: Any) -> list[str] | None:
+def _categories(given: Any) -> tuple[str, ...] | None:
     if _is_blank(given):
-        return []
-    texts = given if isinstance(given, list) else [given]
-    if not all(isinstance(text, str) for text in texts):
-        return None
+        return ()
+    if isinstance(given, list) and all(isinstance(text, str) for text in given):
+        given = ",".join(given)
+    return _split_categories(given) if isinstance(given, str) else None
+
+
+@lru_cache(maxsize=4096)
+def _split_categories(text: str) -> tuple[str, ...]:
     names: list[str] = []
-    for part in re.split(r"[,;|\n]", ",".join(texts)):
+    for part in re.split(r"[,;|\n]", text):
         part = one_line(part).strip("[]'\" ")
         if "(" in part and (codes := arxiv_codes(part)):  # "Computation and Language (cs.CL)"
             names += codes
@@ -80,4 +85,4 @@ def _categories(given: Any) -> list[str] | None:
             names += part.split()
         elif part:
             names.append(part)
-    return list(dict.fromkeys(names))
+    return tuple(dict.fromkeys(names))

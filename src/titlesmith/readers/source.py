@@ -52,7 +52,7 @@ class Source(io.RawIOBase):
     @cached_property
     def encoding(self) -> str:
         end = len(self.head)
-        while self.goes_on and end > 4 and self.head[end - 1] >= 0x80:  # never end the sample inside a character
+        while self.goes_on and end > 4 and not self.head[end - 2 : end].isascii():  # never stop inside a character
             end -= 4
         return encoding_of(self.head[:end])
 
@@ -105,7 +105,7 @@ def opened(path: Path | None) -> Iterator[Source]:
             else:
                 # Given only a descriptor, xopen goes by content: browsers unpack downloads and keep the ending.
                 file = stack.enter_context(path.open("rb"))
-                stream = stack.enter_context(open(file.fileno(), "rb", closefd=False))  # noqa: PTH123
+                stream = stack.enter_context(open(file.fileno(), "rb", closefd=False))
             stream = xopen(stream, "rb", threads=0)
         except OSError as error:
             raise TitlesmithError(f"The file cannot be opened: {error.strerror or error}.") from error
