@@ -1,0 +1,147 @@
+"""A PDF's title, headings and paragraphs, told apart by their type and spacing."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
+
+from titlesmith.readers.manuscripts.headings import BODY, KEYWORDS, depth, is_heading, role, unnumbered, words_of
+from titlesmith.readers.manuscripts.outline import (
+    END_OF_ABSTRACT,
+    MINOR,
+    Block,
+    could_be_title,
+    ends_sentence,
+    is_prose,
+)
+from titlesmith.readers.manuscripts.pdf.lines import Line
+from titlesmith.readers.manuscripts.typography import Unwrapper
+
+_ABSTRACT = re.compile(r"(?:Abstract|ABSTRACT|Summary|SUMMARY)\b(?! [a-z])")
+_BANNER = re.compile(r"(?:the )?(?:\w+ )?(?:journal|proceedings|transactions|annals) (?:of|on)\b", re.IGNORECASE)
+_SAME_SIZE = 0.6  # points
+
+
+class Layout:
+    def __init__(self, lines: list[Line]) -> None:
+        self._unwrapper = Unwrapper("\n".join(line.text for line in lines))
+        sizes: Counter[float] = Counter()
+        # References are long and in small type, so they must not set the size of the text.
+        for line in takewhile(lambda line: not sizes or role(line.text) != "references", lines):
+            sizes[line.size] += len(line.text)
+        self._body_size = max(sizes, key=sizes.__getitem__, default=0.0)
+        steps: defaultdict[float, Counter[int]] = defaultdict(Counter)
+        for first, second in pairwise(lines):
+            if first.size == second.size and 0.8 < (first.baseline - second.baseline) / first.size < 3:
+                steps[first.size][round(first.baseline - second.baseline)] += len(first.text)
+        self._leading = {size: counts.most_common(1)[0][0] for size, counts in steps.items()}
+        self._paragraphs = list(self._split(lines))
+
+    def title(self, declared: str) -> str | None:
+        """The paragraph that the file's own metadata names, or else the largest type above the abstract."""
+        front = takewhile(lambda lines: lines[0].page < 2 and not self._opens_text(lines), self._paragraphs)
+        texts = [(self._text(lines).rstrip("*∗⋆†‡ "), lines[0]) for lines in front]
+        texts = [(text, line) for text, line in texts if could_be_title(text) and len(text) > 3]
+        for text, _ in texts:
+            if words_of(text) == words_of(declared):
+                return text
+        larger = [(text, line) for text, line in texts if line.size > self._body_size + _SAME_SIZE or line.bold]
+        larger = [(text, line) for text, line in larger if not _BANNER.match(text)]
+        if not larger:
+            return None
+        return max(larger, key=lambda pair: (-pair[1].page, " " in pair[0], round(pair[1].size)))[0]
+
+    def _opens_text(self, lines: list[Line]) -> bool:
+        first = lines[0].text
+        return role(first) in {"abstract", "opening"} or bool(_ABSTRACT.match(first) and is_prose(self._text(lines)))
+
+    def blocks(self) -> Iterator[Block]:
+        """Headings and paragraphs, without footnotes and other small type. The abstract is often small type too."""
+        top = self._section_type()
+        abstract_size, before_abstract, last = None, True, Block("")
+        headed = any(_ABSTRACT.match(lines[0].text) or role(lines[0].text) == "abstract" for lines in self._front())
+        for lines in self._paragraphs:
+            text, size = self._text(lines), lines[0].size
+            if level := self._level(lines, text, top):
+                yield last
+                last = Block(text, level)
+                continue
+            if before_abstract and (
+                _ABSTRACT.match(text) or role(last.text) in {"abstract", "summary"} or (not headed and is_prose(text))
+            ):
+                abstract_size, before_abstract = size, False
+            elif abstract_size and size > abstract_size + _SAME_SIZE:
+                yield last
+                abstract_size, last = None, END_OF_ABSTRACT
+            if size < (abstract_size or self._body_size) - _SAME_SIZE and not KEYWORDS.match(text):
+                continue
+            if not last.level and len(last.text) > 40 and not ends_sentence(last.text) and text[0].islower():
+                last = Block(self._unwrapper.join([last.text, text]))  # a footnote or a figure came between
+            else:
+                yield last
+                last = Block(text)
+        yield last
+
+    def _front(self) -> Iterator[list[Line]]:
+        return takewhile(lambda lines: lines[0].page < 3, self._paragraphs)
+
+    def _text(self, lines: list[Line]) -> str:
+        return self._unwrapper.join(line.text for line in lines)
+
+    def _split(self, lines: list[Line]) -> Iterator[list[Line]]:
+        paragraph: list[Line] = []
+        for line in lines:
+            if paragraph and self._parts(paragraph, line):
+                yield paragraph
+                paragraph = []
+            paragraph.append(line)
+        if paragraph:
+            yield paragraph
+
+    def _parts(self, paragraph: list[Line], line: Line) -> bool:
+        """Whether `line` starts a new paragraph."""
+        last = paragraph[-1]
+        if abs(line.size - last.size) > _SAME_SIZE:
+            return True
+        drop = last.baseline - line.baseline
+        if line.page == last.page and abs(drop) < line.size / 2 and line.left > last.left:
+            return line.left - last.right > 6 * line.size
+        finished = ends_sentence(last.text)
+        if len(paragraph) == 1 and is_heading(last.text) and not line.text[0].islower():
+            return finished or last.bold != line.bold or not last.bold or role(last.text) == "abstract"
+        width = max(each.right - each.left for each in (*paragraph[-3:], line))
+        short = last.right - last.left < 0.8 * width
+        if is_heading(line.text) or KEYWORDS.match(line.text) or _ABSTRACT.match(line.text):
+            if not line.text[0].islower() and (finished or short or role(line.text) == "abstract"):
+                return True
+        if line.bold != last.bold and (last.bold or finished or short):
+            return True
+        if line.page != last.page or drop < 0:
+            return not line.text[0].islower() and (short or len(paragraph) == 1)
+        leading = self._leading.get(last.size, 1.5 * last.size)
+        if drop > max(1.25 * leading + 1, 1.9 * last.size * (last.size > self._body_size + _SAME_SIZE)):
+            return True
+        return finished and not last.text.endswith("?") and (short or line.left > last.left + 0.7 * line.size)
+
+    def _type(self, line: Line) -> tuple[int, bool, bool]:
+        return round(line.size), line.bold, line.text.isupper()
+
+    def _section_type(self) -> tuple[int, bool, bool] | None:
+        """How this paper sets its top-level headings, going by the ones whose names are known."""
+        known = (lines[0] for lines in self._paragraphs if len(lines) == 1 and is_heading(lines[0].text))
+        return max((self._type(line) for line in known if role(line.text) in BODY), default=None)
+
+    def _level(self, lines: list[Line], text: str, top: tuple[int, bool, bool] | None) -> int:
+        first, name = lines[0], unnumbered(text)
+        is_top = self._type(first) == top
+        if is_heading(text):
+            return depth(text) or (1 if is_top or role(text) not in BODY else MINOR)
+        letters = sum(map(str.isalpha, name))
+        if len(lines) > 3 or len(name.split()) > 16 or not name[:1].isupper() or letters < max(3, 0.7 * len(name)):
+            return 0
+        stands_out = first.bold or first.size > self._body_size + _SAME_SIZE or (name.isupper() and depth(text))
+        if not stands_out or name.endswith((".", ",")) or first.size < 0.75 * self._body_size:
+            return 0
+        if top and not is_top:
+            return MINOR
+        return depth(text) or (1 if is_top else MINOR)
