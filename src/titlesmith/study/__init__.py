@@ -1,0 +1,1 @@
+"""Blind human evaluation of titles: two protocols, their storage, rater pages and statistics."""
