@@ -1,6 +1,7 @@
 """An abstract without what publishers wrap around it, and the reasons for which one cannot be titled."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -13,7 +14,7 @@ MIN_UNSPACED_LETTERS = 8
 NOTICE_CHARS = 1000
 KEYWORD_CHARS = 600
 
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff]")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 _WORD = re.compile(r"[^\W\d_]\S*")
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
@@ -79,10 +80,10 @@ _PLACEHOLDER = re.compile(
 
 
 def one_line(text: str) -> str:
-    """The text with single spaces, and without the characters that cannot be seen."""
-    if text.isprintable() and "  " not in text:
-        return text.strip()
-    return " ".join(_INVISIBLE.sub("", text).split())
+    """The text with single spaces and composed accents, and without the characters that cannot be seen."""
+    if "  " in text or not text.isprintable():
+        text = " ".join(_INVISIBLE.sub("", text).split())
+    return unicodedata.normalize("NFC", text.strip())
 
 
 def tidy(text: str) -> str:

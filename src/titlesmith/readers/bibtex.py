@@ -16,6 +16,9 @@ from titlesmith.readers.text import decode
 MAX_FIELD_CHARS = 100_000
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*%[% \t]*(?:@.*|[\w-]+[ \t]*=.*|\}[ \t,]*)$")
 _KEY = re.compile(r"@\s*(\w+)\s*[{(]\s*([^\s,={}]*)")
+# Two slips that the library lets pass: no comma between two fields, and one closing brace too many.
+_SWALLOWED = re.compile(r'[}"\d][ \t]*\n\s*[\w-]+\s*=\s*[{"]|[}"\d]\s+(?i:title|abstract)\s*=\s*[{"]')
+_CLOSED_EARLY = re.compile(r"(?s)\{.*\}\s*+[^%#{}][^{}]*+\Z")
 _MARK = re.compile(r'\\.|[{}"#]', re.DOTALL)
 _BRACE = re.compile(r"(?<!\\)\$[^$]{1,400}\$|\\[a-zA-Z]+\s?\{|\\[^a-zA-Z{}]\{|\\.|[{}]")
 
@@ -34,10 +37,7 @@ def read(source: Source, wanted: Wanted) -> Iterator[Record]:
         elif isinstance(block, model.ParsingFailedBlock):
             key = _KEY.match(block.raw or "")
             if not key or key[1].lower() not in ("comment", "preamble", "string"):
-                line = (block.start_line or 0) + 1
-                yield Record(
-                    id=key and key[2], error=f"The entry at line {line} is broken. Check its braces, quotes and commas."
-                )
+                yield _broken(key[2] if key else None, block)
 
 
 def _record(entry: model.Entry, strings: dict[str, str]) -> Record:
@@ -49,9 +49,8 @@ def _record(entry: model.Entry, strings: dict[str, str]) -> Record:
     )
     if max(len(title), len(subtitle), len(abstract)) > MAX_FIELD_CHARS:
         return Record(entry.key, error=f"A field is longer than the limit of {MAX_FIELD_CHARS:,} characters.")
-    if any(_lacks_comma(typed.get(name, "")) for name in typed):
-        line = (entry.start_line or 0) + 1
-        return Record(entry.key, error=f"The entry at line {line} lacks a comma between two fields.")
+    if any(_SWALLOWED.search(value) for value in typed.values()) or _CLOSED_EARLY.match(typed.get("abstract", "")):
+        return _broken(entry.key, entry)
     return Record(
         id=entry.key,
         title=_text(f"{title}: {subtitle}" if title and subtitle else title) or None,
@@ -60,8 +59,9 @@ def _record(entry: model.Entry, strings: dict[str, str]) -> Record:
     )
 
 
-def _lacks_comma(typed: str) -> bool:
-    return re.search(r'(?i)[}"\d]\s+(?:title|abstract)\s*=\s*[{"]', typed) is not None
+def _broken(key: str | None, block: model.Block) -> Record:
+    line = (block.start_line or 0) + 1
+    return Record(key, error=f"The entry at line {line} is broken. Check its braces, quotes and commas.")
 
 
 def _value(typed: str, strings: dict[str, str]) -> str:

@@ -137,7 +137,7 @@ def _rank(role: str, name: str) -> int | None:
         words = _words(name)
         if len(words) <= _MAX_NAME_WORDS and set(words) & set(known["words"]) and not set(words) & set(known["decoys"]):
             return LOOSE
-    return LOOSE + 1 + known["fallbacks"].index(key) if key in known["fallbacks"] else None
+    return LOOSE + 1 if key in known["fallbacks"] else None
 
 
 @cache

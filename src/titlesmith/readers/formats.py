@@ -75,12 +75,13 @@ def identify(source: Source, wanted: Wanted) -> Format | None:
     if source.suffix in (".ods", ".numbers", ".xlsb", ".parquet"):
         raise TitlesmithError(f"{source.suffix} files are not read. Save the table as .xlsx or CSV.")
     if is_binary(source):
-        is_workbook = source.head.startswith(b"PK") and b"xl/workbook.xml" in source.head
+        # A project's archive or a Word file may have a workbook inside it.
+        is_workbook = b"xl/workbook.xml" in source.head and b"word/" not in source.head and source.suffix != ".zip"
         return EXCEL if is_workbook or named in (EXCEL, TABLE) else None
     start = source.start.lstrip()[:_START_CHARS]
     if not start:
         raise TitlesmithError("There is nothing in it: the text is empty.")
-    if "\0" in start[:1000].rstrip("\0") or not start.strip("\0"):
+    if start[:1000].count("\0") > 2:
         raise TitlesmithError("This is not a kind of file that Titlesmith reads. If it is text, save it as UTF-8.")
     if start.startswith("<") and (root := _XML_ROOT.search(re.sub(r"(?s)<!--.*?(?:-->|$)", "", start))):
         if root[1].startswith("Pubmed") or root[1] == "feed":

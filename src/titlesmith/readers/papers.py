@@ -12,7 +12,8 @@ from titlesmith.errors import TitlesmithError
 from titlesmith.paper import Paper
 from titlesmith.readers import collection, formats, manuscripts
 from titlesmith.readers.abstract import one_line
-from titlesmith.readers.columns import Wanted
+from titlesmith.readers.columns import Wanted, listed
+from titlesmith.readers.record import judged
 from titlesmith.readers.source import COMPRESSED, Source, opened
 from titlesmith.readers.text import decode
 
@@ -20,7 +21,7 @@ MAX_FOLDER_DEPTH = 10
 # Endings that manuscripts share with collections, so that only the content can tell.
 _EITHER = frozenset({".txt", ".text", ".xml", ".zip"}) | COMPRESSED
 # Manuscripts that we cannot read. In a folder they are reported, not passed over.
-_UNREADABLE = frozenset({".doc", ".odt", ".rtf", ".pages"})
+_UNREADABLE = frozenset({".odt", ".rtf", ".pages"})
 _NOT_A_PAPER = re.compile(r"[._]|~\$|(?i:readme|licen[cs]e|changelog|requirements)(?:\.|$)")
 _SUFFIX_BY_CONTENT = {
     ".pdf": rb"\A%PDF",
@@ -36,8 +37,7 @@ _SUFFIX_BY_CONTENT = {
 def papers(path: Path | None, wanted: Wanted) -> Iterator[Paper]:
     """The papers at `path`, or on standard input."""
     with named_in_errors(path):
-        found = _folder(path, wanted) if path and path.is_dir() else _file(path, wanted)
-        yield from map(_judged_by_title, found) if wanted.need == "title" else found
+        yield from _folder(path, wanted) if path and path.is_dir() else _file(path, wanted)
 
 
 @contextmanager
@@ -56,7 +56,9 @@ def named_in_errors(path: Path | None) -> Iterator[None]:
 def _file(path: Path | None, wanted: Wanted, in_folder: bool = False) -> Iterator[Paper]:
     if path and not path.exists():
         raise TitlesmithError("There is no such file or folder. To give the text itself, pipe it in and write -.")
-    if path and path.suffix.lower() in (manuscripts.SUFFIXES | _UNREADABLE) - _EITHER:
+    if path and path.suffix.lower() in _UNREADABLE:
+        raise TitlesmithError(f"{path.suffix} files are not read. Save the manuscript as .docx or PDF.")
+    if path and path.suffix.lower() in manuscripts.SUFFIXES - _EITHER:
         yield _manuscript(path, wanted)
         return
     with opened(path) as source:
@@ -65,22 +67,29 @@ def _file(path: Path | None, wanted: Wanted, in_folder: bool = False) -> Iterato
             raise TitlesmithError(f"This is a collection ({kind.name}), not a manuscript. Give it by itself.")
         if kind:
             for number, record in enumerate(collection.records(source, kind, wanted), 1):
-                yield record.paper(number)
+                yield record.paper(number, wanted.need)
         elif wanted.columns:
-            raise collection.no_columns("not one that has such a column")
+            raise TitlesmithError(f"Found no table with a column {listed(list(wanted.columns.values()))} in it.")
         elif wanted.need == "title" and not in_folder and _suffix_by_content(source) is None:
             titles = filter(None, map(one_line, source.lines()))
             yield from (Paper(str(number), title) for number, title in enumerate(titles, 1))
-        elif path and path.is_file() and path.suffix.lower() in manuscripts.SUFFIXES - COMPRESSED:
+        elif path and path.is_file() and _reads_from_disk(path, source):
             yield _manuscript(path, wanted)
         else:
-            yield _unnamed_manuscript(source, _shown(path.name) if path else "1")
+            yield judged(_unnamed_manuscript(source, _shown(path.name) if path else "1"), wanted.need)
+
+
+def _reads_from_disk(path: Path, source: Source) -> bool:
+    """Whether the manuscript readers can take the file as it is. Of packed files they know only arXiv's sources."""
+    if _suffix_by_content(source) in (".tar", ".tex") and path.suffix.lower() == ".gz":
+        return True
+    return path.suffix.lower() in manuscripts.SUFFIXES - COMPRESSED
 
 
 def _manuscript(path: Path, wanted: Wanted) -> Paper:
     if wanted.columns:
         raise collection.no_columns("a manuscript")
-    return manuscripts.read_manuscript(path)
+    return judged(manuscripts.read_manuscript(path), wanted.need)
 
 
 def _unnamed_manuscript(source: Source, id: str) -> Paper:
@@ -91,7 +100,10 @@ def _unnamed_manuscript(source: Source, id: str) -> Paper:
     with TemporaryDirectory() as folder:
         copy = Path(folder, f"manuscript{suffix}")
         copy.write_bytes(source.whole())
-        return replace(manuscripts.read_manuscript(copy), id=id)
+        try:
+            return replace(manuscripts.read_manuscript(copy), id=id)
+        except TitlesmithError as error:
+            raise TitlesmithError(str(error).removeprefix(f"{copy.name}: ")) from error
 
 
 def _suffix_by_content(source: Source) -> str | None:
@@ -102,7 +114,7 @@ def _folder(folder: Path, wanted: Wanted) -> Iterator[Paper]:
     if wanted.columns:
         raise collection.no_columns("a folder")
     if manuscripts.is_latex_project(folder):
-        yield manuscripts.read_manuscript(folder)
+        yield _manuscript(folder, wanted)
         return
     paths = list(_manuscripts_in(folder, MAX_FOLDER_DEPTH))
     if not paths:
@@ -110,7 +122,7 @@ def _folder(folder: Path, wanted: Wanted) -> Iterator[Paper]:
     for path in paths:
         id = _shown(path.relative_to(folder).as_posix())
         try:
-            [paper] = [manuscripts.read_manuscript(path)] if path.is_dir() else _file(path, wanted, in_folder=True)
+            [paper] = [_manuscript(path, wanted)] if path.is_dir() else _file(path, wanted, in_folder=True)
         except (TitlesmithError, OSError) as error:
             paper = Paper(id, error=str(error))
         yield replace(paper, id=id)
@@ -138,9 +150,3 @@ def _natural_order(path: Path) -> tuple[str, str]:
 
 def _shown(path: Path | str) -> str:
     return os.fsencode(path).decode(errors="replace")
-
-
-def _judged_by_title(paper: Paper) -> Paper:
-    if paper.error and not paper.error.startswith("The abstract") and (paper.columns or not paper.title):
-        return paper
-    return replace(paper, error=None if paper.title else "The title is empty.")

@@ -30,13 +30,13 @@ class Record:
     warnings: tuple[str, ...] = ()
     error: str | None = None
 
-    def paper(self, number: int) -> Paper:
+    def paper(self, number: int, need: str) -> Paper:
         title, abstract, warnings, error = self.title, self.abstract, self.warnings, self.error
         if isinstance(title, list) and all(isinstance(part, str) for part in title):
             title = title[0] if title else None  # as Crossref gives it
         if isinstance(title, list | dict):
             warnings += (f"The title is {_JSON_TYPES[type(title)]}, not text, and was left out.",)
-        if not isinstance(abstract, str) and not _is_blank(abstract):
+        if need == "abstract" and not isinstance(abstract, str) and not _is_blank(abstract):
             error = error or f"The abstract is {_JSON_TYPES[type(abstract)]}, not text."
         domain = _categories(self.domain)
         if domain is None:
@@ -46,7 +46,12 @@ class Record:
             warnings += ("Some characters were lost (�). Export or save the file again as UTF-8.",)
         id = one_line(as_text(self.id)) or str(number)
         paper = make_paper(id, title, abstract, domain or (), warnings, columns=self.cells)
-        return replace(paper, abstract=None, error=error) if error else paper
+        return replace(paper, abstract=None, error=error) if error else judged(paper, need)
+
+
+def judged(paper: Paper, need: str) -> Paper:
+    """The paper, with an error that is about what is needed of it."""
+    return paper if need == "abstract" else replace(paper, error=None if paper.title else "There is no title.")
 
 
 def arxiv_codes(text: str) -> list[str]:

@@ -29,17 +29,19 @@ def find_header(rows: Sequence[Row], wanted: Wanted) -> tuple[int, int] | None:
     widest = max(map(_width, rows), default=0)
     candidates = []
     for index, row in enumerate(rows):
-        names = [cell for cell in row[:MAX_COLUMNS] if isinstance(cell, str) and cell]
+        names = [cell for cell in dict.fromkeys(row[:MAX_COLUMNS]) if isinstance(cell, str) and cell]
         matches = [wanted.best(role, names) for role in wanted.roles]
         score = sum(2 if rank < LOOSE else 1 for found, rank in matches if found)
         sure = any(found and rank < LOOSE for found, rank in matches)
         is_caption = _width(row) == 1 < widest and not sure
-        is_data = not sure and any(_is_prose(cell, "abstract") for cell in row)
+        # A form's export has whole questions among its names, but none as long as an abstract.
+        is_data = any(len(name.split()) >= (50 if sure else _PROSE_WORDS["abstract"]) for name in names)
         if score and not is_caption and not is_data:
-            candidates.append((score, -index))
+            # A name that stands alone may still be a caption, such as "Abstracts".
+            candidates.append((score if _width(row) > 1 else 1, _width(row) > 1, -index))
     if not candidates:
         return None
-    score, index = max(candidates, key=lambda found: (found[0], _width(rows[-found[1]]) > 1, found[1]))
+    score, _, index = max(candidates)
     return -index, score
 
 

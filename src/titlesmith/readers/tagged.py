@@ -24,7 +24,7 @@ class Dialect:
 
 
 RIS = Dialect(
-    re.compile(r"\s*([A-Z][A-Z0-9])(?:\s{2,}-|\s-(?=\s|$))(.*)"),
+    re.compile(r"\s*([A-Z][A-Z0-9])(?:\s{2,}[-–]|\s-(?=\s|$))(.*)"),
     start="TY",
     id=("ID", "AN", "DO"),
     title=("TI", "T1", "CT"),
@@ -32,7 +32,7 @@ RIS = Dialect(
     keywords=("KW",),
 )
 MEDLINE = Dialect(
-    re.compile(r" {0,2}([A-Z]{2,4})(?:\s+-|(?<=[A-Z]{4})-)(?=\s|$)(.*)"),
+    re.compile(r" {0,2}([A-Z]{2,4})(?:\s+[-–]|(?<=[A-Z]{4})-)(?=\s|$)(.*)"),
     start="PMID",
     id=("PMID",),
     title=("TI", "BTI"),
