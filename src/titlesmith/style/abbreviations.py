@@ -10,7 +10,7 @@ _UNITS, _NUMBERED = word_class("units"), word_class("numbered")
 _NUMERAL = re.compile(r"(?=[IVXLC])C{0,3}(?:X[CL]|L?X{0,3})(?:I[XV]|V?I{0,3})(?:[abcnp]|ax|bc|th)?")
 _GROUP = re.compile(r"P?(?:S[ULOp]|GL|GSp|OSp)")
 _POINTED = re.compile(rf"(?<![\w.])(?:(?:[A-Za-z]\.){{2,}}|(?i:{'|'.join(word_class('short_forms'))})\.|vs\b)")
-_JOINED_WORDS = re.compile(r"(?:Ma?c|De|Di|Du|La|Le|Py|[ie]|[OD]['’])?(?:[A-Z][a-z]{2,})+(?:['’]s)?")
+_JOINED_WORDS = re.compile(r"(?:Ma?c|De|Di|Du|La|Le|Py|[ie]|[OD]['’])?(?:[A-Z][a-z]{2,}2?)+(?:['’]s)?")
 _TAIL = re.compile(r"(?:-(?:\d+(?:\.\d+)?[A-Za-zα-ω]?|[α-ω]\w?|[A-Z]\w*[A-Z]\w*|CoV)(?!\w))*")
 
 
@@ -39,8 +39,9 @@ def _looks_abbreviated(token: Token) -> bool:
     capitals = len(re.findall("[A-Z]", letters))
     if capitals >= 2:
         return not _JOINED_WORDS.fullmatch(letters)
-    # miR, siRNA's kin with one capital; then Nrf2 and Ca²⁺.
-    return bool(re.fullmatch(r"[a-z]{1,4}[A-Z]\d*|[A-Z][a-z]{1,3}\d+[a-z]?|[A-Z][a-z]?[₀-₉]+", letters))
+    if symbol := re.fullmatch(r"([A-Z][a-z]{1,3})\d+[a-z]?", letters):  # Nrf2, but not Mask2
+        return len(symbol[1]) < 4 or not is_ordinary(symbol[1])
+    return bool(re.fullmatch(r"[a-z]{1,4}[A-Z]\d*|[A-Z][a-z]?[₀-₉]+", letters))  # miR, O₂
 
 
 def _is_numeral(token: Token, previous: Token) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from titlesmith.errors import TitlesmithError
 from titlesmith.style.evidence import evidence_in
 from titlesmith.style.lexicon import is_ordinary, word_class, word_list
-from titlesmith.style.spelling import spell
+from titlesmith.style.spelling import has_known_spelling, spell
 from titlesmith.style.title import MATHS, Token, hide_maths, is_shouted, tokenize
 
 if TYPE_CHECKING:
@@ -63,9 +63,9 @@ def _quieten(prose: str, source: str) -> str:
     def quiet(token: Token) -> str:
         if token.text in word_list("names") or len(token.lower) != len(token.text):
             return token.text
-        known = evidence.alone(token) or is_ordinary(token.bare) or token.text.title() in word_list("names")
+        known = evidence.alone(token) or has_known_spelling(token.bare)
         is_symbol = len(token.text) == 1 or not token.bare.isalpha() or (len(token.text) <= 5 and not known)
-        return token.text if is_symbol and token.bare not in ("coli", "mrna") else token.text.lower()
+        return token.text if is_symbol or re.fullmatch("[IVX]+", token.text) else token.text.lower()
 
     tokens = tokenize(prose)
     return tokens[0].before + "".join(quiet(token) + token.after for token in tokens)

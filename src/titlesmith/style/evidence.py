@@ -19,6 +19,7 @@ class Evidence:
     def __init__(self, source: str) -> None:
         tokens = tokenize(hide_maths(source))
         expansions = {word for i in range(len(tokens)) for word in _expansion(tokens, i)}
+        expansions |= _terms_of_art(tokens)
         self._alone: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._beside: defaultdict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
         for i, token in enumerate(tokens):
@@ -81,3 +82,16 @@ def _expansion(tokens: list[Token], i: int) -> list[str]:
     if _INSTITUTIONS.intersection(words) or sum(word[0] in letters for word in words) < min(2, len(words)):
         return []
     return [word for word in words if word[0] in letters and is_ordinary(word)]
+
+
+def _terms_of_art(tokens: list[Token]) -> set[str]:
+    """The words of a term such as Bayesian Model Averaging, half of which the text elsewhere writes in lower case."""
+    lower = {token.text for token in tokens if token.text.islower()}
+    runs: list[list[str]] = [[]]
+    for token in tokens:
+        if token.before not in (" ", "-", "–") or not token.text.istitle():
+            runs.append([])
+        if token.text.istitle() and token.lower not in FUNCTION_WORDS and is_ordinary(token.bare):
+            runs[-1].append(token.bare)
+    terms = [run for run in runs if len(run) > 1 and _INSTITUTIONS.isdisjoint(run)]
+    return {word for run in terms if 2 * len(lower.intersection(run)) >= len(run) for word in run}

@@ -8,7 +8,6 @@ from typing import Any
 
 from titlesmith.errors import TitlesmithError
 
-RULE_NAMES = ("length", "geography", "punctuation", "suboptimal_nouns", "passive", "abbreviations")
 CONFIG_VERSION = 1
 _MAX_CONFIG_BYTES = 1_000_000
 
@@ -65,18 +64,18 @@ class Limits:
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
-    from charset_normalizer import from_bytes
+    from ftfy import guess_bytes
 
     try:
         with path.open("rb") as file:
             content = file.read(_MAX_CONFIG_BYTES + 1)
     except OSError as error:
         raise TitlesmithError(f"Cannot read the config file {path}: {error.strerror}.") from error
-    if len(content) > _MAX_CONFIG_BYTES or (text := from_bytes(content).best()) is None:
+    if len(content) > _MAX_CONFIG_BYTES:
         raise TitlesmithError(f"{path} is not a config file: that is TOML text of at most 1 MB.")
     try:
-        return tomllib.loads(str(text))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return tomllib.loads(guess_bytes(content)[0].lstrip("\ufeff"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise TitlesmithError(f"{path} is not valid TOML: {error}.") from error
 
 
@@ -92,8 +91,10 @@ def _terms(name: str, terms: Any) -> tuple[str, ...]:
 
 
 def _rule_name(name: str) -> str:
-    if _key(name) not in RULE_NAMES:
-        raise TitlesmithError(f"There is no rule '{name}'. The rules are {', '.join(RULE_NAMES)}.")
+    from titlesmith.style.rules import RULES  # which imports this module
+
+    if _key(name) not in RULES:
+        raise TitlesmithError(f"There is no rule '{name}'. The rules are {', '.join(RULES)}.")
     return _key(name)
 
 

@@ -14,6 +14,7 @@ _FEATURES, _FEATURES_BEFORE, _LOCAL_NOUNS, _DIRECTIONS, _NOT_NAMES, _ACRONYMS = 
 _LOCATIVES, _WEAK_LOCATIVES, _NAMESAKES, _DISTANT_NAMESAKES = (
     word_class(name, "places") for name in ("locatives", "weak_locatives", "namesakes", "distant_namesakes")
 )
+_LARGE, _NEVER = word_class("large", "places"), word_class("none", "places")
 _LONGEST_NAME = 5
 
 
@@ -46,14 +47,18 @@ def place_spans(tokens: list[Token]) -> Iterator[range]:
 def _known_name(tokens: list[Token], start: int) -> tuple[int, str | None]:
     run = run_from(tokens, start, _LONGEST_NAME)
     if run[0].text in _ACRONYMS:
-        return 1, "large"
+        partners = [token.text for token in tokens[max(start - 1, 0) : start] if token.after == "-"]
+        partners += [token.text for token in run[1:2] if token.before == "-"]
+        in_acronym = any(partner.isupper() and partner not in _ACRONYMS for partner in partners)  # CS-US
+        return (0, None) if in_acronym else (1, "large")
     words = [fold(token.bare) for token in run]
     for size in range(len(run), 0, -1):
         if rank := _ranks().get(" ".join(words[:size])):
             name = run[:size]
             if name[0].text.islower() or name[-1].text.islower():
                 # With no capital to go by, only a name that can be nothing else counts.
-                if rank == "large" and (size > 1 or not is_ordinary(words[0]) or words[0] in ("arctic", "antarctic")):
+                is_listed = (size > 1 or "arctic" in words[0]) and " ".join(words[:size]) in _LARGE
+                if is_listed or (rank == "large" and len(words[0]) > 2 and not all(map(is_ordinary, words[:size]))):
                     return size, rank
             elif name[0].text[1:].islower() or size > 1 or all(token.text == token.text.upper() for token in tokens):
                 return size, rank
@@ -65,8 +70,8 @@ def _feature(tokens: list[Token], start: int, size: int) -> int:
     run = run_from(tokens, start, size + 3)
     after = max(size, 1)
     if after < len(run) and run[after].bare in _FEATURES and run[after].before == " ":
-        is_known = size and run[0].bare not in _NOT_NAMES
-        if run[after].text[0].isupper() and (is_known or _is_name(run[0])):
+        is_known = size and run[0].bare not in _NOT_NAMES | _NEVER
+        if is_known or (run[after].text[0].isupper() and _is_name(run[0])):
             return after + 1
     if not size and run[0].lower in _FEATURES_BEFORE and run[0].text.istitle():
         at = 2 if run[1:] and run[1].lower == "of" else 1
@@ -90,11 +95,7 @@ def _means_the_place(tokens: list[Token], start: int, end: int, rank: str) -> bo
     phrase = [token.lower for token in following]
     phrase = phrase[: next((i for i, word in enumerate(phrase) if word in FUNCTION_WORDS), len(phrase))]
     is_possessive = tokens[end - 1].lower.endswith("'s")
-    if rank == "none" or _DISTANT_NAMESAKES.intersection(phrase[: 1 if is_possessive else 3]):
-        return False
-    if phrase and phrase[0] in _NAMESAKES:
-        return False
-    if _joins_a_surname(tokens, start, end):
+    if rank == "none" or (not is_possessive and _names_a_thing(phrase)) or _joins_a_surname(tokens, start, end):
         return False
     if rank == "large" or (phrase and phrase[0] in _LOCAL_NOUNS):
         return True
@@ -103,12 +104,22 @@ def _means_the_place(tokens: list[Token], start: int, end: int, rank: str) -> bo
     if is_possessive or (phrase and not phrase[0].endswith(("ing", "ed"))):
         return False
     cue = tokens[start - 1].lower if start and tokens[start].before == " " else ""
-    if cue == "the" and start > 1 and end - start > 1:
+    if cue == "the" and start > 1 and (end - start > 1 or rank == "small"):
         cue = tokens[start - 2].lower
     if cue in ("of", "and") and start > 1:  # the city of Lyon; Oslo and Bergen
         earlier = tokens[start - 2].lower
         return earlier in _LOCAL_NOUNS | _FEATURES or (rank == "small" and (cue == "of" or earlier in _ranks()))
     return cue in _LOCATIVES or cue in _DIRECTIONS or (rank == "small" and cue in _WEAK_LOCATIVES)
+
+
+def _names_a_thing(phrase: list[str]) -> bool:
+    """Whether the words after a place's name make it a thing's name. The search ends at what may be a verb."""
+    for word in phrase:
+        if word in _DISTANT_NAMESAKES:
+            return True
+        if word.endswith(("s", "ed", "using")):
+            break
+    return bool(phrase) and phrase[0] in _NAMESAKES
 
 
 def _joins_a_surname(tokens: list[Token], start: int, end: int) -> bool:

@@ -14,11 +14,11 @@ from titlesmith.style.voice import find_passives
 # A dash that joins two names or numbers (Bose–Einstein, 2010–2020) does a hyphen's work. One with a space on both
 # sides, or a long one, breaks the sentence.
 _DASH = re.compile(
-    r"[—―]|-{3,}|(?<!\S)[-–]+(?!\S)|(?<=\w)(?:–|--)(?= )|(?<= )(?:–|--)(?=[^\W\d])|(?<=[a-z])-(?= [A-Z])"
+    r"[—―]|-{3,}|(?<!\S)[-–]+(?!\S)|(?<=\w)(?:–|--)(?= )|(?<= )(?:–|--)(?=[^\W\d])"
+    r"|(?<=[a-z])-(?= (?!And|Or|To|Vs|Versus|But)[A-Z]| an? )"
 )
-_MINUS = re.compile(
-    rf"(?<![^\s(=])(?:[^\W\d]|\d{{1,2}}|{MATHS}+) [-–] (?:[a-zα-ω]|\d{{1,2}}|{MATHS}+)(?![^\s),:=])(?! [a-z]{{4}}(?<=a ....))"
-)
+_TERM = rf"(?:[^\W\d][\d₀-₉]?|\d+|{MATHS}+)"
+_MINUS = re.compile(rf"(?<![^\s(=]){_TERM} [-–] (?![aAI][ .:]){_TERM}(?![^\s),:=])")
 _COMPOUND = re.compile(rf"[\w{MATHS})]+(?:[-–]+[\w{MATHS}]*)+")
 
 
@@ -32,7 +32,7 @@ def length(title: Title, limits: Limits) -> Iterator[Violation]:
 def geography(title: Title, limits: Limits) -> Iterator[Violation]:
     """A named place makes a result look local, and such papers are cited less."""
     for place in _not_allowed(find_places(title), limits):
-        yield Violation("geography", place, "Leave the place to the abstract, unless the finding holds only there.")
+        yield Violation("geography", place, "Drop it, unless the finding is local.")
 
 
 def punctuation(title: Title, limits: Limits) -> Iterator[Violation]:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from string import ascii_lowercase
 
 from titlesmith.style.evidence import Evidence
 from titlesmith.style.lexicon import FUNCTION_WORDS, is_ordinary, word_class, word_list
@@ -54,11 +55,18 @@ def _taxa() -> tuple[frozenset[str], frozenset[str]]:
     return frozenset(name[0] for name in names), frozenset(species)
 
 
+def has_known_spelling(word: str) -> bool:
+    """Whether the word lists can give a lower-case word its case back."""
+    return (
+        is_ordinary(word) or word in _names() or any(f"{initial} {word}" in _taxa()[1] for initial in ascii_lowercase)
+    )
+
+
 def spell(tokens: list[Token], evidence: Evidence) -> list[Spelling]:
     """Each word by itself, then what the names of several words overrule."""
     spellings = [_spell_word(tokens, i, evidence) for i in range(len(tokens))]
     for i, text in _in_names(tokens).items():
-        if _is_plain(tokens[i].text) and not (evidence.beside(tokens, i) or "").islower():
+        if _is_plain(tokens[i].text) and (len(text) == 1 or not (evidence.beside(tokens, i) or "").islower()):
             spellings[i] = Spelling(text, fixed=text in _PARTICLES or text in ("et", "al"))
     for i in range(1, len(tokens)):
         if _is_species(tokens[i - 1], tokens[i], evidence):
@@ -71,14 +79,15 @@ def _spell_word(tokens: list[Token], i: int, evidence: Evidence) -> Spelling:
     typed, ending = token.text[: len(token.bare)], token.text[len(token.bare) :]
     if len(typed) == 1 and typed.isascii():
         return _spell_letter(tokens, i, evidence)
-    if not _is_plain(typed) or _is_in_formula(token):
+    if not _is_plain(typed) or _is_in_formula(token, is_last=i == len(tokens) - 1):
         return Spelling(token.text, fixed=True)
     if re.fullmatch("ii+|iv|vi+", typed) and i and tokens[i - 1].lower in _NUMBERED:
         return Spelling(typed.upper())
     text = _cased(tokens, i, typed, evidence)
     if _is_symbol(tokens, i, evidence):
         # Only the abstract can say that a symbol's case is wrong.
-        return Spelling((text if text != token.bare or evidence.alone(token) else typed) + ending, fixed=True)
+        is_shown = text != token.bare or evidence.alone(token) or token.bare in ("der", "den")
+        return Spelling((text if is_shown else typed) + ending, fixed=True)
     return Spelling(text + ending, fixed=not _is_plain(text))
 
 
@@ -95,7 +104,12 @@ def _cased(tokens: list[Token], i: int, typed: str, evidence: Evidence) -> str:
         return seen
     if name and (typed.islower() or name[0].islower()):
         return name
-    if name or typed in word_list("either") or (typed[0].isupper() and _heads_subtitle(tokens, i)):
+    if (
+        name
+        or typed in word_list("either")
+        or (typed == "Net" and token.before == "-")
+        or (typed[0].isupper() and _heads_subtitle(tokens, i))
+    ):
         return typed
     return typed.lower() if is_ordinary(word) or _TERM.fullmatch(word) else typed
 
@@ -129,12 +143,10 @@ def _is_plain(word: str) -> bool:
     return word[1:] == word[1:].lower()
 
 
-def _is_in_formula(token: Token) -> bool:
+def _is_in_formula(token: Token, is_last: bool) -> bool:
     """Also in an address or a file name, or after an accent's TeX."""
-    glued_before = token.start > len(token.before) and re.fullmatch(r"\S*[_^\\=@.{})]", token.before)
-    glued_after = re.match(r"[_^=@]|://", token.after) or (
-        token.after == "." and token.text.islower() and len(token.text) < 4 and token.lower != "vs"
-    )
+    glued_before = token.start > len(token.before) and re.fullmatch(r"\S*(?:[_^\\=@.{})]|\\\S)", token.before)
+    glued_after = re.match(r"[_^=@]|://", token.after) or (token.after == "." and token.text.islower() and not is_last)
     return bool(glued_before or glued_after or token.before.endswith(("\\", "#", "@", "://")) or MATHS in token.text)
 
 
@@ -147,7 +159,8 @@ def _is_symbol(tokens: list[Token], i: int, evidence: Evidence) -> bool:
         return len(word) == 2 and word not in _TWO_LETTER_WORDS
     if word in _PARTICLES and token.after == " " and f"{word} {following.lower}" not in _BORROWED:
         surname = following.text[0].isupper() or following.bare in _names()
-        if following.lower in _PARTICLES or (surname and not is_ordinary(following.bare)):
+        in_chain = following.lower in _PARTICLES or (i > 0 and tokens[i - 1].lower in _PARTICLES)
+        if in_chain or (surname and not is_ordinary(following.bare)):
             return True
     if word in _FUNCTIONS and (
         token.after == "(" or (token.after == " " and (len(following.text) == 1 or following.lower in _FUNCTIONS))
@@ -187,7 +200,7 @@ def _in_names(tokens: list[Token]) -> dict[int, str]:
                 found |= {
                     i: _with_case_of(word, tokens[i].text)
                     for i, word in enumerate(phrase, start)
-                    if i or word not in _PARTICLES
+                    if i or word not in _PARTICLES or tokens[0].text.islower()
                 }
     return found
 

@@ -98,4 +98,5 @@ def is_shouted(prose: str) -> bool:
     capitals = [word for word in words if word.isupper()]
     if len(capitals) < max(2, 0.8 * len(words)):
         return False
-    return 2 * sum(len(word) > 3 and is_ordinary(word) for word in capitals) >= sum(len(word) > 3 for word in words) > 0
+    ordinary = [word for word in capitals if is_ordinary(word)]
+    return 2 * len(ordinary) >= len(words) and any(len(word) > 3 for word in ordinary)

@@ -23,9 +23,7 @@ def _matches(pattern: str) -> Callable[[Title], Iterable[str]]:
 
 def _punctuation(title: Title) -> Iterator[str]:
     """Hyphens, apostrophes and the points inside a word or number are spelling."""
-    return (
-        mark[0] for mark in re.finditer(r"[:;?!()\[\]\"“”—]|,(?!\d)|(?<!\b\w)\.(?!\w)|(?<=\s)[-–]+(?=\s)", title.prose)
-    )
+    return (mark[0] for mark in re.finditer(r"[:;?!()\[\]\"“”—]|,(?!\d)|(?<!\b\w)\.(?!\w)| [-–]+ ", title.prose))
 
 
 _BANS: dict[str, tuple[Callable[[Title], Iterable[str]], str]] = {
@@ -73,7 +71,7 @@ class Venue:
             find, demand = _BANS[ban]
             yield from ((text, demand) for text in find(title))
         if self.case and (slip := miscased(title.text, self.case, self)):
-            yield slip[0], f"uses {self.case} case: “{slip[1]}”"
+            yield slip[0], f"uses {self.case} case, as in “{slip[1]}”"
 
     def spell(self, title: str) -> str:
         """The title in characters that the venue accepts."""
