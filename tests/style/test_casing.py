@@ -47,6 +47,7 @@ def test_spellings_come_back_without_a_source(typed):
         ("Sound In A Concert Hall", "We measure a concert hall.", "Sound in a concert hall"),
         ("new results on otters", "RESULTS: Otters sleep. Otters dive.", "New results on otters"),
         ("Lacz And P53 In Yeast", "We fuse lacZ to p53.", "lacZ and p53 in yeast"),
+        ("cretaceous Saurosuchus Galilei", "We scan Saurosuchus galilei.", "Cretaceous Saurosuchus galilei"),
         ("K-means Is Slow", "We time k-means.", "k-means is slow"),
         ("zorbsim: a simulator", "We present zorbsim.", "zorbsim: A simulator"),
     ],

@@ -35,9 +35,11 @@ class Spelling:
 
 @cache
 def _names() -> dict[str, str]:
-    return {name.lower(): name for name in sorted(word_list("names") | word_class("units")) if len(name) > 2} | {
-        "ph": "pH"
-    }
+    return {
+        name.lower(): name
+        for name in sorted(word_list("names") | word_class("names", "casing") | word_class("units"))
+        if len(name) > 2
+    } | {"ph": "pH"}
 
 
 @cache
@@ -228,7 +230,8 @@ def _is_species(genus: Token, epithet: Token, evidence: Evidence) -> bool:
         )
     if word in ("sp", "spp"):
         return True
-    if not _LATIN_ENDING.fullmatch(word) or is_ordinary(word) or word in _names():
+    is_surname = word in _names() and evidence.alone(epithet) != word
+    if not _LATIN_ENDING.fullmatch(word) or is_ordinary(word) or is_surname:
         return False
     if is_initial:
         return genus.text.isupper() and (evidence.alone(epithet) or epithet.text).islower()
