@@ -34,8 +34,8 @@ def suggested(animal):
         "id": f"paper-{animal.lower()}",
         "title": f"winter foraging of the {animal.lower()} in upland rivers.",
         "abstract": f"We followed the {animal.lower()} along three upland rivers for two winters, with tags that "
-        "record depth, heart rate and exhaled CO$_2$. Foraging bouts were shorter in colder water, and the animals made up "
-        "for them by feeding more often. Daily energy use rose by a fifth between October and January. These results "
+        "record depth, heart rate and exhaled CO$_2$. Foraging bouts were shorter in colder water, and they made up "
+        "for it by feeding more often. Daily energy use rose by a fifth between October and January. These results "
         "suggest that winter food supply, more than shelter, limits how many animals a river can hold.",
         "domain": [],
         "warnings": [],

@@ -93,6 +93,7 @@ def test_best_second_worst_from_links_to_report(create, records, run, open_page,
     # Each item's votes split two to one, so pairs agree in 1/3 and chance is 5/9.
     assert "Best -0.500 poor 2 of 2 (100%)" in rows
     assert {"Ranker × rules 2 of 2 (100%) 34% to 100%", "Ranker 0 of 2 (0%) 0% to 66%"} <= set(rows)
+    assert any(row.startswith("1 1 Cold Water Shortens") for row in rows)
     assert "beat the original in 5 of 7" in page.inner_text("body") and "1 by rater-4" in page.inner_text("body")
     assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 3
 

@@ -33,7 +33,7 @@ def rows_of(path):
         CLEAN.replace(",", "\t").encode("utf-16"),
         ("Title study, spring\n\n" + CLEAN.replace("\n", "\n,,,,,\n")).encode("utf-8-sig"),
         CLEAN.replace("item,rater,best,second", "Item,RATER,Best,Second best").replace(",", " , "),
-        re.sub(r",(\d)", r",\1.0", CLEAN),
+        re.sub(r"(\d)", r"\1.0", CLEAN),
         CLEAN.replace("2,Bob", "2,bob"),
         CLEAN.replace("1,6,5,6", "1,6,5,"),
     ],
@@ -55,6 +55,7 @@ def test_a_table_as_people_save_it(report, saved):
         (CLEAN + "3,Bob,A,1,2,6", "best is 'A'"),
         (CLEAN + "3,Bob,1.5,3,2,6", "best is '1.5'"),
         (CLEAN + "3,,1,2,3,6", "Row 5 under the header has no rater"),
+        (CLEAN + "#REF!,Bob,1,2,3,6", "has no item"),
         (CLEAN + "2,Bob,1,2,3,6", "two rows give different answers"),
         (CLEAN + "2,Cat,1,2,3,5", "original is 5 here, and 6"),
         (RATINGS.replace("4,5,4", "4,8,4"), "relevance is 8"),
@@ -67,9 +68,10 @@ def test_a_faulty_table_is_refused_with_its_cause(run, tmp_path, table, message)
 
 
 def test_unfinished_and_repeated_rows_are_left_out_and_named(report):
-    found = report(CLEAN + "2,Bob,2,6,3,6\n1,Cat,1,NA,,6\n")
+    found = report(CLEAN + "2,Bob,2,6,3,6\n1,Cat,1,NA,,6\nCollected in May\n")
     assert found["judgements"] == 4
-    assert "1 (Cat on item 1)" in found["left_out"][0] and "repeat another" in found["left_out"][1]
+    note, unfinished, repeated, *_ = found["left_out"]
+    assert "no judgement" in note and "1 (Cat on item 1)" in unfinished and "repeat another" in repeated
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])

@@ -62,6 +62,8 @@ def create(
     seed = secrets.randbelow(10**9) if seed is None else seed
     papers = sampling.in_random_order(read(source), seed)
     if sampling.has_titles(papers):
+        if model != "base":
+            warn(f"{source} already holds generated titles, so --model is not used.")
         titled, origin = sampling.stored_titles(papers), f"Papers and titles are from {source.name}"
     else:
         from titlesmith.titler import Titler
@@ -159,7 +161,7 @@ def report(
     from titlesmith.study.store import Study, is_database
 
     study = Study(file) if is_database(file) else None
-    judgements, origin = (study.judgements(), study.origin) if study else (read_judgements(file), "")
+    judgements = study.judgements() if study else read_judgements(file)
     if output:
         _check_output(output, file, (".html", ".json"))
     with needs_extra("evaluate"):
@@ -173,12 +175,12 @@ def report(
             from titlesmith.evaluation.page import render_report
             from titlesmith.study.plots import plots_of
 
-        page = render_report(f"Human evaluation: {printable(file.name)}", blocks(summary, origin, plots_of(summary)))
+        page = render_report(f"Human evaluation: {printable(file.name)}", blocks(summary, study, plots_of(summary)))
         output.write_text(page, encoding="utf-8")
     if as_json:
         print_json(summary)
     else:
-        _show(blocks(summary, origin))
+        _show(blocks(summary, study))
     if output:
         err.print(printable(f"Wrote {output}."))
     elif not as_json:

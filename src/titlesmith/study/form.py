@@ -41,7 +41,7 @@ class Form:
     def filled(self, own: Judgements) -> dict[str, str]:
         """The fields as the rater last saved them."""
         letters = {number: letter for letter, number in self._numbers.items()}
-        fields = {}
+        fields: dict[str, str] = {}
         for ranking in (ranking for ranking in own.rankings if ranking.item == self.item):
             fields |= {choice: letters[number] for choice, number in zip(CHOICES, ranking.values, strict=True)}
         letters_of = {system: letter for letter, system in self._systems.items()}

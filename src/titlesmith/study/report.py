@@ -7,7 +7,8 @@ from typing import Any
 from titlesmith.errors import TitlesmithError
 from titlesmith.evaluation.page import Block, Heading, Table, Text
 from titlesmith.study import agreement, ratings
-from titlesmith.study.protocols import CHOICES, ORIGINAL, Judgements, Protocol
+from titlesmith.study.protocols import CHOICES, ORIGINAL, Item, Judgements, Protocol
+from titlesmith.study.store import Study
 
 FORMAT_VERSION = 1
 Summary = Mapping[str, Any]
@@ -42,14 +43,15 @@ def summarise(judgements: Judgements) -> dict[str, Any]:
     }
 
 
-def blocks(summary: Summary, origin: str = "", plots: Mapping[str, Block] | None = None) -> Iterator[Block]:
-    """`plots` are placed after the tables that they draw."""
+def blocks(summary: Summary, study: Study | None = None, plots: Mapping[str, Block] | None = None) -> Iterator[Block]:
+    """The `study`, if there is one, adds its origin and its titles. `plots` follow the tables that they draw."""
+    origin, items = (study.origin, study.items) if study else ("", {})
     yield Text(
         f"Protocol: {summary['protocol']}. Abstracts: {summary['items']}. Raters: {summary['raters']}. "
         f"Judgements: {summary['judgements']}. {origin}".strip()
     )
-    sections = _best_second_worst if summary["protocol"] == Protocol.BEST_SECOND_WORST else _seven_point
-    for block in sections(summary):
+    seven_point = summary["protocol"] == Protocol.SEVEN_POINT
+    for block in _seven_point(summary) if seven_point else _best_second_worst(summary, items):
         if not isinstance(block, str):
             yield block
         elif plots and block in plots:
@@ -63,7 +65,7 @@ def blocks(summary: Summary, origin: str = "", plots: Mapping[str, Block] | None
     yield from map(Text, summary["left_out"] or ["Nothing."])
 
 
-def _best_second_worst(summary: Summary) -> Iterator[Block | str]:
+def _best_second_worst(summary: Summary, items: Mapping[str, Item]) -> Iterator[Block | str]:
     yield Heading("Agreement between raters")
     yield Table(
         ["Choice", "Fleiss' kappa", "Agreement", "Two or more agreed"],
@@ -114,12 +116,23 @@ def _best_second_worst(summary: Summary) -> Iterator[Block | str]:
         )
 
     yield Heading("Strong candidates")
+    header, rows = _strong_candidates(summary["strong_candidates"], items)
     yield Table(
-        ["Item", "Title numbers"],
-        [[item, ", ".join(map(str, numbers)) or "none"] for item, numbers in summary["strong_candidates"].items()],
+        header,
+        rows,
         "A generated title is a strong candidate if two raters put it in their top two, or if one rater's top two "
         "were it and the original.",
     )
+
+
+def _strong_candidates(strong: Mapping[str, list[int]], items: Mapping[str, Item]) -> tuple[list[str], list[list[str]]]:
+    if not items:
+        rows = [[item, ", ".join(map(str, numbers)) or "none"] for item, numbers in strong.items()]
+        return ["Item", "Title numbers"], rows
+    rows = []
+    for item, numbers in strong.items():
+        rows += [[item, str(number), items[item].titles[number - 1]] for number in numbers] or [[item, "none", ""]]
+    return ["Item", "Number", "Title"], rows
 
 
 def _seven_point(summary: Summary) -> Iterator[Block | str]:

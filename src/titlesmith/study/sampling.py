@@ -78,7 +78,8 @@ def stored_titles(papers: Iterable[Paper]) -> Iterator[Titled]:
 def generated_titles(papers: Sequence[Paper], titler: "Titler") -> Iterator[Titled]:
     """Lazy, so that titling stops when the study is full. Papers that no study can use never reach the model."""
     yield from ((paper, []) for paper in papers if not _complete(paper))
-    for result in titler.suggest_many(filter(_complete, papers), n=GENERATED_TITLES[Protocol.BEST_SECOND_WORST]):
+    usable = (paper for paper in papers if _complete(paper))
+    for result in titler.suggest_many(usable, n=GENERATED_TITLES[Protocol.BEST_SECOND_WORST]):
         yield result.paper, _CANDIDATES.validate_python(result.suggestions)
 
 

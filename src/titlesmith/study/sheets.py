@@ -1,6 +1,7 @@
 """Judgements as a table, with a row for each: read as people save it, and written for spreadsheets."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -94,13 +95,12 @@ class _Sheet:
 
     def read(self, rows: Sequence[Row]) -> Judgements:
         found, answers, incomplete, repeats = self.found, dict[tuple[str, ...], Ranking | Rating](), [], 0
-        for number, row in enumerate(rows, 1):
-            for name in (
-                ("item", "rater") if found.protocol == Protocol.BEST_SECOND_WORST else ("item", "rater", "system")
-            ):
-                if not row[name]:
-                    raise TitlesmithError(f"Row {number} under the header has no {name}.")
-            row["rater"] = self.raters.setdefault(row["rater"].casefold(), row["rater"])
+        # One filled cell is a note under the table, or an item that waits for its rater.
+        numbered = [(number, row) for number, row in enumerate(rows, 1) if sum(map(bool, row.values())) > 1]
+        if notes := len(rows) - len(numbered):
+            found.left_out.append(f"Rows that hold no judgement are left out: {notes}.")
+        for number, row in numbered:
+            self._name(row, number)
             answer = self._ranking(row) if found.protocol == Protocol.BEST_SECOND_WORST else self._rating(row)
             if answer is None:
                 incomplete.append(f"{row['rater']} on item {row['item']}")
@@ -109,7 +109,9 @@ class _Sheet:
             if answers.setdefault(answer.key, answer) != answer:
                 raise _fault(row, "two rows give different answers. Delete one.")
 
-        found.items, found.raters = (list(dict.fromkeys(row[name] for row in rows)) for name in ("item", "rater"))
+        found.items, found.raters = (
+            list(dict.fromkeys(row[name] for _, row in numbered)) for name in ("item", "rater")
+        )
         found.rankings = [answer for answer in answers.values() if isinstance(answer, Ranking)]
         found.ratings = [answer for answer in answers.values() if isinstance(answer, Rating)]
         if incomplete:
@@ -118,6 +120,15 @@ class _Sheet:
         if repeats:
             found.left_out.append(f"Rows that repeat another are left out: {repeats}.")
         return found
+
+    def _name(self, row: Row, number: int) -> None:
+        """Give the row's item and rater the spelling that they have in other rows."""
+        item = re.sub(r"^(\d+)[.,]0$", r"\1", unicodedata.normalize("NFKC", row["item"]))
+        row["item"] = "" if item.casefold() in _BLANKS or re.fullmatch(r"#[A-Z/0]+[!?]", item) else item
+        row["rater"] = self.raters.setdefault(row["rater"].casefold(), row["rater"])
+        for name in ("item", "rater", "system"):
+            if name in _REQUIRED[self.found.protocol] and not row[name]:
+                raise TitlesmithError(f"Row {number} under the header has no {name}.")
 
     def _ranking(self, row: Row) -> Ranking | None:
         roles = self.found.roles.setdefault(row["item"], {})
