@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -85,6 +85,14 @@ def write_checks(
             form.write(ledger.draft, layout, spool)
             ledger.publish(job, failed)
         return Summary(len(spool), failed)
+
+
+def write_results(results: Sequence[Result], output: Path, n: int) -> None:
+    """Write titles that are already made, as a batch would, to a file that is the caller's own."""
+    form = format_of(output)
+    layout = suggestion_layout(dict.fromkeys(name for result in results for name in own_cells(result.paper)), n)
+    form.must_hold(layout, len(results))
+    form.write(output, layout, ((result.paper, result.to_dict()) for result in results))
 
 
 @dataclass

@@ -17,6 +17,8 @@ from titlesmith.errors import TitlesmithError
 
 _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 _EVERY_ADDRESS = {"0.0.0.0", "::"}
+# An upload goes to disk as it comes. Any other body is parsed in memory, where it grows many times over.
+_MAX_PARSED_BYTES = 1_000_000
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -42,41 +44,40 @@ def protect(app: Starlette, allowed_hosts: Iterable[str], max_body_bytes: int) -
 class _Guard:
     def __init__(self, app: ASGIApp, names: set[str], max_body_bytes: int) -> None:
         self.app, self.names, self.max_body_bytes = app, names, max_body_bytes
-        size = f"{max_body_bytes / 1e6:.0f} MB" if max_body_bytes >= 1e6 else f"{max_body_bytes:,} bytes"
-        self.too_large = f"The request is larger than this server's limit of {size}."
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        received = 0
+        headers, received = Headers(scope=scope), 0
+        is_upload = headers.get("content-type", "").lower().startswith("multipart/form-data")
+        limit = self.max_body_bytes if is_upload else min(self.max_body_bytes, _MAX_PARSED_BYTES)
 
         async def receive_within_limit() -> Message:
             # A chunked body declares no length.
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if received > self.max_body_bytes:
-                raise HTTPException(413, self.too_large)
+            if received > limit:
+                raise HTTPException(413, _too_large(limit))
             return message
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
-                    headers.setdefault(name, value)
+                    MutableHeaders(scope=message).setdefault(name, value)
             await send(message)
 
-        answer = self._refusal(scope["method"], Headers(scope=scope)) or self.app
+        answer = self._refusal(scope["method"], headers, limit) or self.app
         return await answer(scope, receive_within_limit, send_with_headers)
 
-    def _refusal(self, method: str, headers: Headers) -> JSONResponse | None:
+    def _refusal(self, method: str, headers: Headers, limit: int) -> JSONResponse | None:
         if not self._answers_to(_hostname(headers.get("host", ""))):
             return JSONResponse({"detail": "This server does not answer to the name in the Host header."}, 400)
         if self._from_another_site(method, headers):
             return JSONResponse({"detail": "Requests from other sites are refused."}, 403)
         length = headers.get("content-length", "")
-        if length.isdecimal() and int(length) > self.max_body_bytes:
-            return JSONResponse({"detail": self.too_large}, 413)
+        if length.isdecimal() and int(length) > limit:
+            return JSONResponse({"detail": _too_large(limit)}, 413)
         return None
 
     def _answers_to(self, name: str) -> bool:
@@ -93,6 +94,11 @@ class _Guard:
         origin, host = headers["origin"].lower().partition("://")[2], headers["host"].lower()
         behind_proxy = _hostname(host) in _LOOPBACK and _hostname(origin) in self.names - _EVERY_ADDRESS
         return origin != host and not behind_proxy
+
+
+def _too_large(limit: int) -> str:
+    size = f"{limit / 1e6:.0f} MB" if limit >= 1e6 else f"{limit:,} bytes"
+    return f"The request is larger than this server's limit of {size}."
 
 
 def _hostname(host: str) -> str:
@@ -116,12 +122,15 @@ def _is_address(name: str) -> bool:
 def listen(host: str, port: int) -> socket.socket:
     """Take the port now, so that a busy one is reported before any slow work. Port 0 takes a free one."""
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError, TypeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise TitlesmithError(f"Port {port} is in use. Stop what uses it, or choose another with --port.") from None
         cause = getattr(error, "strerror", None) or str(error)
         raise TitlesmithError(f"Cannot listen on {host}, port {port}: {cause.partition(' (while')[0]}.") from None
+    # asyncio sets this only on sockets that it made. Without it, each answer on a kept connection waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def url_of(listener: socket.socket) -> str:
