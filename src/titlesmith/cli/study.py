@@ -42,7 +42,7 @@ def create(
         ),
     ] = None,
     seed: Annotated[
-        int | None, typer.Option(min=0, max=2**63 - 1, help="Fixes the sample and every order. Random by default.")
+        int | None, typer.Option(min=0, max=2**32 - 1, help="Fixes the sample and every order. Random by default.")
     ] = None,
     model: Model = "base",
     device: Device = "auto",
