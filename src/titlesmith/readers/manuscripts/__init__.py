@@ -33,8 +33,6 @@ def read_manuscript(path: Path) -> Paper:
         paper: Paper = import_module(f"{__name__}.{_format(path)}").read(path)
     except OSError as error:
         raise TitlesmithError(f"Cannot read {path.name}: {error.strerror or error}.") from error
-    except TitlesmithError as error:
-        raise TitlesmithError(f"{path.name}: {error}") from error
     return paper
 
 

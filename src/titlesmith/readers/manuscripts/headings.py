@@ -61,4 +61,4 @@ def has_label(paragraph: str) -> bool:
 
 def is_heading(line: str) -> bool:
     """Whether a line is a heading by its words alone."""
-    return unnumbered(line)[:1].isupper() and bool(role(line) or is_label(line)) or line.startswith("a b s t r")
+    return (unnumbered(line)[:1].isupper() and bool(role(line) or is_label(line))) or line.startswith("a b s t r")

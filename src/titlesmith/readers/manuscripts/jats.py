@@ -10,8 +10,9 @@ from lxml.etree import _Element as Element
 
 from titlesmith.errors import TitlesmithError
 from titlesmith.paper import Paper
+from titlesmith.readers.manuscripts.blocks import Block
 from titlesmith.readers.manuscripts.limits import MAX_XML_BYTES, check_size
-from titlesmith.readers.manuscripts.outline import Block, assemble
+from titlesmith.readers.manuscripts.outline import assemble
 from titlesmith.readers.manuscripts.typography import close_gaps, script
 
 _NOT_PROSE = frozenset(

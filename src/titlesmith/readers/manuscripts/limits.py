@@ -14,8 +14,8 @@ MAX_MEMBERS = 10_000
 MAX_PAGES = 500
 MAX_INPUTS = 1_000
 MAX_INPUT_DEPTH = 20
-MAX_MACRO_CALLS = 100_000
-MAX_MACRO_TOKENS = 1_000_000
+MAX_MACRO_TOKENS = 100_000  # that macros may produce, beyond one for each character of the source
+MAX_YAML_DEPTH = 50
 
 
 def check_size(what: str, size: int, limit: int) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,9 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from titlesmith.errors import TitlesmithError
 from titlesmith.paper import Paper
-from titlesmith.readers.manuscripts.limits import read_text
-from titlesmith.readers.manuscripts.outline import END_OF_ABSTRACT, MINOR, Block, assemble, ends_sentence
+from titlesmith.readers.manuscripts.blocks import END_OF_ABSTRACT, MINOR, Block, ends_sentence
+from titlesmith.readers.manuscripts.limits import MAX_YAML_DEPTH, read_text
+from titlesmith.readers.manuscripts.outline import assemble
 from titlesmith.readers.manuscripts.typography import close_gaps, script
 
 _PARSER = (
@@ -64,11 +65,15 @@ def read_markdown(text: str, id: str) -> Paper:
 
 
 def _fields(header: str) -> dict[str, Any]:
+    too_deep = TitlesmithError("The YAML header is nested too deeply. Keep only the title and abstract in it.")
+    depths = accumulate(1 if bracket in "[{" else -1 for bracket in re.findall(r"[\[\]{}]", header))
+    if any(depth > MAX_YAML_DEPTH for depth in depths):
+        raise too_deep
     try:
         # The base loader builds only strings, lists and dictionaries, so R Markdown's `!r` tags are harmless.
         fields = yaml.load(header.expandtabs(2), yaml.BaseLoader)
     except RecursionError:
-        raise TitlesmithError("The YAML header is nested too deeply. Keep only the title and abstract in it.") from None
+        raise too_deep from None
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f" at line {mark.line + 2}" if mark else ""

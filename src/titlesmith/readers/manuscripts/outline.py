@@ -1,12 +1,20 @@
 """From a manuscript's headings and paragraphs, whatever its format, to its title, abstract and sections."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from titlesmith.paper import Paper
 from titlesmith.readers.abstract import make_paper, one_line
+from titlesmith.readers.manuscripts.blocks import (
+    CAPTION,
+    END_OF_ABSTRACT,
+    MINOR,
+    SMALL_PRINT,
+    Block,
+    ends_sentence,
+    is_prose,
+)
 from titlesmith.readers.manuscripts.headings import (
     BODY,
     KEYWORDS,
@@ -15,20 +23,20 @@ from titlesmith.readers.manuscripts.headings import (
     is_heading,
     is_label,
     role,
-    unnumbered,
     words_of,
 )
+from titlesmith.readers.manuscripts.sections import sections_of
 
 MAX_ABSTRACT_WORDS = 800
 MAX_TITLE_WORDS = 40
-MINOR = 9
-"""The level of a heading whose rank the file does not show."""
-
+MAX_WORDS_BEFORE_SUMMARY = 400  # further in, a summary is the conclusion
 _RUN_IN = re.compile(
     r"(?P<label>(?i:abstract|summary))(?:[ \t]*(?:[:.—–]+|-+(?=\s|[A-Z])|\n(?!\s*[a-z]))"
     r"|(?<=ABSTRACT)\s|\s+(?=(?:A|An|The|This|We|Our|In|Here|Background|Objectives?|Purpose)\b))\s*(?P<text>\S.*)",
     re.DOTALL,
 )
+# Springer sets the label apart by its type alone. Titles open so too, but are short.
+_BARE_RUN_IN = re.compile(r"(?P<label>Abstract)\s+(?P<text>[A-Z][\w-]*,? [a-z].{200,})", re.DOTALL)
 _TITLE_LABEL = re.compile(r"(?:(?:full|article|manuscript|paper) )?title\s*(?::\s*|$)", re.IGNORECASE)
 _NOT_A_TITLE = re.compile(
     r"(?:running|short) (?:title|head)|word count|(?:article|manuscript) type|arxiv:|doi\b|https?:|submitted to"
@@ -36,28 +44,6 @@ _NOT_A_TITLE = re.compile(
     r"(?:article|paper|research|review|report|communication|manuscript|letter|draft|preprint)$",
     re.IGNORECASE,
 )
-_SMALL_PRINT = re.compile(
-    r"(?:word count|running (?:title|head)|correspond(?:ing author|ence)\b|e-?mail\s*:|(?:received|accepted):? \w+ \w+,? \d"
-    r"|permission to make digital|acm reference format|©|author roles were|[*∗†‡])",
-    re.IGNORECASE,
-)
-_CAPTION = re.compile(r"(?:fig(?:ure|\.)|table) ?S?[\dIVX]+\s*(?:[:.|]|$)", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Block:
-    """A paragraph, or a heading if it has a level. `marked` says that the file itself calls it a heading."""
-
-    text: str
-    level: int = 0
-    marked: bool = False
-
-    @property
-    def words(self) -> int:
-        return len(self.text.split())
-
-
-END_OF_ABSTRACT = Block("", MINOR)
 
 
 def assemble(
@@ -72,7 +58,8 @@ def assemble(
 ) -> Paper:
     """A paper from its blocks. `title` and `abstract` are given if the format has a place of its own for them.
 
-    An empty `title` says that there is none to look for. With `guess`, prose above the first section stands in for an abstract that has no heading.
+    An empty `title` says that there is none to look for.
+    With `guess`, prose above the first section stands in for an abstract that has no heading.
     """
     body, warnings = list(_with_headings(blocks)), list(warnings)
     title = _title(body) if title is None else title
@@ -90,31 +77,18 @@ def assemble(
         found, body = body[span], body[span.stop :]
         if any(block.text for block in body):
             warnings.append('Nothing is headed "Abstract", so the opening text was taken for it. Check that it is.')
-    paper = make_paper(id, title, _abstract_text(found or ()), warnings=warnings, sections=_sections(body))
+    paper = make_paper(id, title, _abstract_text(found or ()), warnings=warnings, sections=sections_of(body))
     if found is None:
         return replace(paper, error=f"No abstract was found. {way_out}, or give the abstract alone as plain text.")
     return paper
-
-
-def is_prose(text: str) -> bool:
-    """Whether a paragraph is made of sentences, as names, addresses and dates are not."""
-    words = re.findall(r"[^\W\d_]{2,}", text[:2000])
-    if _SMALL_PRINT.match(text) or (len(words) < 40 and "@" in text):
-        return False
-    enough = len(words) >= (6 if ends_sentence(text) else 25)
-    return enough and sum(not word[0].isupper() for word in words) > 0.55 * len(words)
-
-
-def ends_sentence(text: str) -> bool:
-    return text.rstrip("\"'”’)] ").endswith((".", "?", "!", "。"))
 
 
 def could_be_title(text: str) -> bool:
     return (
         len(text.split()) <= MAX_TITLE_WORDS
         and any(map(str.isalpha, text))
-        and not (is_heading(text) or has_label(text) and len(text.split()) > 20)
-        and not (_NOT_A_TITLE.match(text) or KEYWORDS.match(text) or _RUN_IN.match(text) and ends_sentence(text))
+        and not (is_heading(text) or (has_label(text) and len(text.split()) > 20))
+        and not (_NOT_A_TITLE.match(text) or KEYWORDS.match(text) or (_RUN_IN.match(text) and ends_sentence(text)))
     )
 
 
@@ -128,7 +102,7 @@ def _with_headings(blocks: Iterable[Block]) -> Iterator[Block]:
         elif is_heading(text) and not block.marked:
             minor = block.level == MINOR or role(text) is None
             yield Block(text, depth(text) or (MINOR if minor else block.level or 1))
-        elif (run_in := _RUN_IN.match(block.text.strip())) and not block.level:
+        elif (run_in := _RUN_IN.match(block.text.strip()) or _BARE_RUN_IN.match(text)) and not block.level:
             yield Block(run_in["label"], MINOR)
             yield Block(one_line(run_in["text"]))
         else:
@@ -140,9 +114,7 @@ def _is_title(block: Block, title_words: str) -> bool:
 
 
 def _title(blocks: list[Block]) -> str | None:
-    front = blocks[
-        : next((i for i, block in enumerate(blocks) if _role(block) in BODY | {"abstract", "summary"}), None)
-    ]
+    front = blocks[: next((i for i, block in enumerate(blocks) if block.role in BODY | {"abstract", "summary"}), None)]
     front = [block for block in front if block.text][:12]
     for block, following in zip(front, [*front[1:], END_OF_ABSTRACT], strict=False):
         if label := _TITLE_LABEL.match(block.text):
@@ -158,20 +130,17 @@ def _title(blocks: list[Block]) -> str | None:
     return None
 
 
-def _role(block: Block) -> str | None:
-    return role(block.text) if block.level else None
-
-
 def _abstract_heading(blocks: Sequence[Block]) -> int | None:
-    headings = [(index, block) for index, block in enumerate(blocks) if block.level and block.text]
     # A paper in two languages has two abstracts, and the English one may come second or last.
-    named = [index for index, block in headings if _role(block) == "abstract"]
+    named = [index for index, block in enumerate(blocks) if block.role == "abstract"]
     if named:
         return next((index for index in named if "abstract" in blocks[index].text.lower()), named[0])
-    for index, block in headings:
-        if _role(block) == "summary":
+    words = 0
+    for index, block in enumerate(blocks):
+        if block.role == "summary":
             return index
-        if _role(block) in BODY or depth(block.text):
+        words += block.words * is_prose(block.text)
+        if block.role in BODY or (block.level and depth(block.text)) or words > MAX_WORDS_BEFORE_SUMMARY:
             break
     return None
 
@@ -181,7 +150,7 @@ def _end_of_abstract(blocks: list[Block], start: int, warnings: list[str]) -> in
     # Under an abstract that is still empty, Introduction to Conclusion are the paper's sections, not its parts.
     parts = [block for block in blocks[start + 1 : end] if block.level]
     as_sections = parts and parts[0].marked and parts[0].level <= blocks[start].level
-    if as_sections and not any(_role(block) in BODY for block in blocks[end:]):
+    if as_sections and not any(block.role in BODY for block in blocks[end:]):
         end = start + 1
     if end == start + 1:
         end = next((i for i in range(end, len(blocks)) if blocks[i].level or _closes(blocks[i], i - end)), len(blocks))
@@ -194,7 +163,7 @@ def _end_of_abstract(blocks: list[Block], start: int, warnings: list[str]) -> in
 
 
 def _closes(block: Block, position: int) -> bool:
-    return position > 0 and bool(KEYWORDS.match(block.text) or _SMALL_PRINT.match(block.text))
+    return position > 0 and any(opening.match(block.text) for opening in (KEYWORDS, SMALL_PRINT, CAPTION))
 
 
 def _end_of_parts(blocks: list[Block], start: int) -> int:
@@ -217,12 +186,12 @@ def _unlabelled_abstract(blocks: list[Block]) -> slice | None:
     for start, block in enumerate(blocks):
         if block.level and is_label(block.text):
             end = _end_of_parts(blocks, start)
-            is_body = "introduction" in block.text.lower() and not any(map(_role, blocks[end:]))
+            is_body = "introduction" in block.text.lower() and not any(later.role for later in blocks[end:])
             typed = not block.marked and sum(bool(part.level) for part in blocks[start:end]) > 2
             return slice(start, end) if end > start and (typed or not is_body) else None
-        if _role(block) in BODY | {"references"} or (block.level and depth(block.text)):
+        if block.role in BODY | {"references"} or (block.level and depth(block.text)):
             return None
-        if not block.level and is_prose(block.text) and not (start and _role(blocks[start - 1]) == "aside"):
+        if not block.level and is_prose(block.text) and not (start and blocks[start - 1].role == "aside"):
             end = next((i for i in range(start, len(blocks)) if blocks[i].level or _closes(blocks[i], i - start)), None)
             short = sum(paragraph.words for paragraph in blocks[start:end]) <= MAX_ABSTRACT_WORDS * 0.75
             return slice(start, (end or len(blocks)) if short else start + 1)
@@ -238,39 +207,3 @@ def _abstract_text(blocks: Sequence[Block]) -> str:
         elif block.text:
             texts.append(block.text.rstrip(":.") + ":" if block.level else block.text)
     return "\n".join(texts)
-
-
-def _sections(blocks: list[Block]) -> list[tuple[str, str]]:
-    """The top-level sections, each with its subsections' text. A conclusion counts at any level."""
-    top = _top_level(blocks)
-    sections: list[tuple[str, list[str]]] = [("", [])]
-    skipped_level, past_references = 0, False
-    for block in blocks:
-        kind = _role(block)
-        if kind == "appendix":
-            break
-        if kind == "references":
-            past_references = True
-        elif past_references and not (kind in BODY and block.level <= top):  # Nature prints its Methods last
-            continue
-        elif not block.level:
-            heading, texts = sections[-1]
-            wanted = is_prose(block.text) if len(sections) == 1 else not _CAPTION.match(block.text)
-            if wanted and not skipped_level and not KEYWORDS.match(block.text):
-                texts.append(block.text)
-        elif kind in {"aside", "abstract"} or KEYWORDS.match(block.text):
-            skipped_level = block.level if block.marked else MINOR
-        elif not skipped_level or block.level <= skipped_level:
-            skipped_level, past_references = 0, False
-            if block.text and (block.level <= top or kind == "conclusion"):
-                sections.append((unnumbered(block.text).rstrip(":."), []))
-    return [(heading, "\n\n".join(texts)) for heading, texts in sections if texts]
-
-
-def _top_level(blocks: list[Block]) -> int:
-    headings = [block for block in blocks if block.level and block.text and _role(block) in BODY | {None}]
-    levels = Counter(block.level for block in [block for block in headings if block.marked] or headings)
-    # A level that is used once, above all the rest, is a part or the title again.
-    repeated = [level for level, count in levels.items() if count > 1]
-    known = [block.level for block in headings if _role(block) and block.level in levels]
-    return min(repeated + known or levels, default=1)

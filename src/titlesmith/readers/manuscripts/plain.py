@@ -7,15 +7,17 @@ from pathlib import Path
 
 from titlesmith.paper import Paper
 from titlesmith.readers.abstract import make_paper
+from titlesmith.readers.manuscripts.blocks import Block, ends_sentence
 from titlesmith.readers.manuscripts.headings import KEYWORDS, depth, is_heading, role, unnumbered
 from titlesmith.readers.manuscripts.limits import MAX_TEXT_BYTES, check_size, read_text
-from titlesmith.readers.manuscripts.outline import Block, assemble, could_be_title, ends_sentence
+from titlesmith.readers.manuscripts.outline import assemble, could_be_title
 from titlesmith.readers.manuscripts.typography import Unwrapper, without_ligatures
 
 _LINE_NUMBER = re.compile(r"\s*(\d{1,5})(?:\s+|$)")
 _FIELD = re.compile(r"(?:title|authors?|abstract|summary|running (?:title|head))\s*[:—]", re.IGNORECASE)
 _RULE = re.compile(r"\s*(?:[-=_*~] ?){3,}\s*")
 _UNFINISHED = re.compile(r"(?:[,;:-]|\b(?:an?|the|of|in|on|at|to|by|and|or|for|with|from|that|is|are|we))$")
+_SENTENCE_OPENER = re.compile(r"(?:We|This|The|An?|In|Our|Here|Let|For|To|It|As|While|Although|Despite|Recent) [a-z]")
 _UNWRAPPED = 200  # No editor wraps at this many characters.
 
 
@@ -62,38 +64,56 @@ def _single_spaced(lines: list[str]) -> list[str]:
     filled = [line for line in lines if line]
     if any(first and second for first, second in pairwise(lines)):
         return lines
-    continued = sum(not ends_sentence(first) and second[0].islower() for first, second in pairwise(filled))
+    continued = sum(_runs_on(first, second) for first, second in pairwise(filled))
     return filled if continued > len(filled) / 3 else lines
 
 
+def _runs_on(line: str, following: str) -> bool:
+    if ends_sentence(line) or is_heading(line):
+        return False
+    return bool(_UNFINISHED.search(line[-10:])) or following.split(maxsplit=1)[0].islower()
+
+
 def _paragraphs(lines: list[str]) -> Iterator[list[str]]:
-    width = max(map(len, lines), default=0)
+    # The first line may be a title, which people type on one line however the rest is wrapped.
+    width = max(map(len, [line for line in lines if line][1:]), default=0)
     for filled, group in groupby(lines, key=bool):
         if not filled:
             continue
         paragraph: list[str] = []
         for line in group:
-            if paragraph and _parts(paragraph, line, width):
+            if paragraph and _starts_paragraph(line, paragraph, width):
                 yield paragraph
                 paragraph = []
             paragraph.append(line)
         yield paragraph
 
 
-def _parts(paragraph: list[str], line: str, width: int) -> bool:
-    """Whether a paragraph ends before `line` although no empty line says so."""
+def _starts_paragraph(line: str, paragraph: list[str], width: int) -> bool:
+    """Whether `line` is no part of the paragraph above it, although no empty line says so."""
     last = paragraph[-1]
-    if _FIELD.match(line) and line[0].isupper() or (len(paragraph) == 1 and is_heading(last) and not line[0].islower()):
+    if line[0].islower():
+        return False
+    if _FIELD.match(line) or (len(paragraph) == 1 and is_heading(last)):
         return True
-    if _UNFINISHED.search(last[-10:]) or line[0].islower():
+    if _runs_on(last, line):
         return False
     # A line that was wrapped had no room for the next word.
-    had_room = width > _UNWRAPPED or len(last) + len(line.split()[0]) < 0.75 * width
+    had_room = width > _UNWRAPPED or len(last) + len(line.split(maxsplit=1)[0]) < 0.75 * width
     if is_heading(line) or KEYWORDS.match(line):
         return had_room or ends_sentence(last) or role(line) == "abstract"
+    above = " ".join(paragraph) if len(paragraph) <= 2 else ""
+    if could_be_title(above) and _is_title_case(above) and len(re.findall(r"(?<!\S)[a-z]{4,}", line)) > 2:
+        return True
     if ends_sentence(last):
-        return had_room and len(line) > 0 and (bool(depth(line)) or width > _UNWRAPPED and len(last) > _UNWRAPPED)
-    return had_room and len(paragraph) <= 2 and could_be_title(" ".join(paragraph))
+        return had_room and (bool(depth(line)) or len(last) > _UNWRAPPED)
+    overlong = len(last) > 1.2 * width and len(line) > 0.8 * width > 40
+    return could_be_title(above) and (had_room or overlong or bool(_SENTENCE_OPENER.match(line)))
+
+
+def _is_title_case(text: str) -> bool:
+    words = re.findall(r"(?<!\S)[^\W\d_]{5,}", text)
+    return len(words) > 2 and all(word[0].isupper() for word in words)
 
 
 def _block(text: str) -> Block:

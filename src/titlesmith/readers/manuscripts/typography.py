@@ -1,24 +1,20 @@
 """Undo what typesetting does to text: wrapped lines, raised and lowered characters, and citation marks."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.resources import files
 
 from titlesmith.notation.tex import SUBSCRIPTS, SUPERSCRIPTS
 
-_HALVES = {
-    name: frozenset(words.split())
-    for name, words in tomllib.loads(files(__package__).joinpath("compounds.toml").read_text("utf-8")).items()
-}
 _LIGATURES = str.maketrans({ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"})
 _RAISED, _LOWERED = (
     {unicodedata.normalize("NFKC", character).replace("−", "-"): character for character in characters}
     for characters in (SUPERSCRIPTS, SUBSCRIPTS)
 )
 _WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
+_SUFFIXES = frozenset({"ing", "ings", "tion", "less", "ness", "ment"})
 _NOTE_MARK = re.compile(r"[\d,–\-\s*∗⋆†‡§¶]+")
 # What a footnote or citation mark follows. An exponent follows a number, a symbol or a short unit.
 _BEFORE_A_NOTE = re.compile(r"(?:[.,;:?!”]|[a-z]{4})$")
@@ -47,7 +43,7 @@ def close_gaps(text: str) -> str:
 
 
 class Unwrapper:
-    """Joins the lines of a paragraph. The whole text's own spelling decides which line-end hyphens stay."""
+    """Joins the lines of a paragraph. A line-end hyphen stays if the text has it elsewhere, or parts two words."""
 
     def __init__(self, whole_text: str) -> None:
         self._text = whole_text
@@ -86,8 +82,12 @@ class Unwrapper:
             return True
         if len(first) < 2 or not (first + second).isalpha() or second[0].isupper() != first.isupper():
             return True
-        if right in _HALVES["endings"]:
-            return False
-        if left in _HALVES["doubtful"]:
-            return right in self._words and len(right) > 3 or right in _HALVES["second"] or left == "non"
-        return left in _HALVES["first"] or (right in _HALVES["second"] and len(left) > 2)
+        known = _vocabulary()
+        halves_are_words = all(half in known or (len(half) > 3 and half in self._words) for half in (left, right))
+        return halves_are_words and len(right) > 2 and right not in _SUFFIXES and left + right not in known
+
+
+@cache
+def _vocabulary() -> frozenset[str]:
+    lines = files(__package__).joinpath("words.txt").read_text("utf-8").splitlines()
+    return frozenset(line for line in lines if not line.startswith("#"))

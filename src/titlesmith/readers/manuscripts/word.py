@@ -5,6 +5,8 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby, takewhile
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +17,10 @@ from lxml import etree
 
 from titlesmith.errors import TitlesmithError
 from titlesmith.paper import Paper
-from titlesmith.readers.manuscripts.headings import depth, is_heading, role
+from titlesmith.readers.manuscripts.blocks import END_OF_ABSTRACT, MINOR, Block, ends_sentence
+from titlesmith.readers.manuscripts.headings import depth, is_heading, is_label
 from titlesmith.readers.manuscripts.limits import MAX_XML_BYTES, check_size, check_zip
-from titlesmith.readers.manuscripts.outline import END_OF_ABSTRACT, MINOR, Block, assemble, ends_sentence
+from titlesmith.readers.manuscripts.outline import assemble
 from titlesmith.readers.manuscripts.typography import script
 
 _P, _RUN, _TABLE, _VALUE = qn("w:p"), qn("w:r"), qn("w:tbl"), qn("w:val")
@@ -41,22 +44,20 @@ class _Style:
 def read(path: Path) -> Paper:
     document = _open(path)
     styles = _styles(document.styles.element)
-    title, blocks, last_style = "", [], _Style()
-    for text, style in _paragraphs(document.element.body, styles):
-        if _TITLE_STYLE.fullmatch(re.sub(r"[^a-z]", "", style.name)) and not is_heading(text):
-            if not title or (style == last_style and not blocks):
-                title += f" {text}"
-                last_style = style
-                continue
-        in_abstract, was_in_abstract = ("abstract" in each.name and not each.level for each in (style, last_style))
-        if in_abstract and not was_in_abstract and not text.lower().startswith("abstract"):
-            if not (blocks and role(blocks[-1].text) in {"abstract", "summary"}):
-                blocks.append(Block("Abstract", MINOR))
-        elif was_in_abstract and not in_abstract and not is_heading(blocks[-1].text):
-            blocks.append(END_OF_ABSTRACT)
-        blocks += _blocks(text, style)
-        last_style = style
-    return assemble(path.name, blocks, title=title.strip() or None, way_out='Put a heading "Abstract" above it')
+    titles: list[str] = []
+    blocks: list[Block] = []
+    for style, group in groupby(_paragraphs(document.element.body, styles), key=itemgetter(1)):
+        texts = [text for text, _ in group]
+        found = [block for text in texts for block in _blocks(text, style)]
+        if _TITLE_STYLE.fullmatch(re.sub(r"[^a-z]", "", style.name)) and not is_heading(texts[0]):
+            titles.append(" ".join(takewhile(lambda text: not is_heading(text), texts)))
+        elif "abstract" in style.name and not style.level and not is_heading(texts[-1]):
+            # The style says where the abstract starts and ends, whether or not a heading does.
+            headed = texts[0].lower().startswith("abstract") or any(is_heading(block.text) for block in blocks[-1:])
+            found = [*[Block("Abstract", MINOR)] * (not headed), *found]
+            found += [END_OF_ABSTRACT] * (not any(is_label(block.text) for block in blocks[-1:]))
+        blocks += found
+    return assemble(path.name, blocks, title=next(iter(titles), None), way_out='Put a heading "Abstract" above it')
 
 
 def _open(path: Path) -> Any:
@@ -73,7 +74,15 @@ def _open(path: Path) -> Any:
             return docx.Document(file)
         except TitlesmithError:
             raise
-        except (zipfile.BadZipFile, zlib.error, OpcError, etree.XMLSyntaxError, KeyError, ValueError) as error:
+        except (
+            zipfile.BadZipFile,
+            zlib.error,
+            OpcError,
+            etree.XMLSyntaxError,
+            KeyError,
+            ValueError,
+            RuntimeError,
+        ) as error:
             raise TitlesmithError(
                 "This is not a Word document, or it is damaged. Open it and save it again as Word Document (.docx)."
             ) from error

@@ -39,7 +39,7 @@ class Expansion:
         self._packages: set[str] = set()
         self._open_files: list[tuple[str, int]] = []  # each with the stream's height below its tokens
         self._calls: Counter[str] = Counter()
-        self._call_count = self._produced = self._inputs = self._characters = self._skipping = 0
+        self._produced = self._inputs = self._characters = self._skipping = 0
         self._open(main, project.read(main) or "")
         self._run()
 
@@ -79,9 +79,8 @@ class Expansion:
 
     def _call(self, command: str, tokens: list[str]) -> None:
         self._calls[command] += 1
-        self._call_count += bool(tokens)
         self._produced += len(tokens) + sum(map(len, tokens)) // 10
-        if self._call_count > limits.MAX_MACRO_CALLS or self._produced > limits.MAX_MACRO_TOKENS:
+        if self._produced > limits.MAX_MACRO_TOKENS + self._characters:
             raise TitlesmithError(
                 f"The macro {self._calls.most_common(1)[0][0]} calls itself, or expands without end. "
                 "Simplify its definition, or give the PDF."

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from titlesmith.readers.manuscripts.latex.tokens import COMMANDS, Stream, tokenize
+from titlesmith.readers.manuscripts.limits import MAX_MACRO_TOKENS, MAX_TEXT_BYTES
 
 # A macro that uses these is a program, and only TeX could run it.
 _PROGRAMMING = re.compile(r"\\(?:csname|expandafter|futurelet|loop|catcode|setbox|ooalign|ifx|ifnum|ifcase|\w*@\w+)")
@@ -17,13 +18,19 @@ class Macro:
     signature: str
     body: list[str]
     default: list[str] = field(default_factory=list)
+    eats_space: bool = False
+    """TeX drops the space after any command's name. After an author's macro it is nearly always meant to stay."""
 
     def expand(self, stream: Stream) -> list[str]:
         if not self.signature:
+            if self.eats_space and stream.stack[-1:] == [" "]:
+                stream.stack.pop()
             return self.body
         arguments = [self._argument(kind, stream) for kind in self.signature]
         tokens: list[str] = []
         for token in self.body:
+            if len(tokens) > MAX_MACRO_TOKENS + MAX_TEXT_BYTES:
+                break  # enough for the caller to refuse
             if token.startswith("##"):
                 tokens.append(token[1:])
             elif token[0] == "#" and token[1:].isdigit() and 0 < int(token[1:]) <= len(arguments):
@@ -43,7 +50,7 @@ class Macro:
 
 
 DROPPED = {
-    f"\\{name}": Macro(signature.replace(" ", ""), [])
+    f"\\{name}": Macro(signature.replace(" ", ""), [], eats_space=name.isalpha())
     for signature, names in COMMANDS["dropped"].items()
     for name in names.split()
 }

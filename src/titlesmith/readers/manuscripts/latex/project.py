@@ -8,7 +8,7 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Protocol
@@ -85,7 +85,9 @@ class Archive:
 def unpack(path: Path) -> Archive:
     """The text files of a zip or tar file, or the one source that arXiv serves gzipped."""
     try:
-        members = _zip_members(path) if zipfile.is_zipfile(path) else _tar_members(path)
+        with path.open("rb") as file:
+            signature = file.read(2)
+        members = _zip_members(path) if signature == b"PK" else _tar_members(path, gzipped=signature == b"\x1f\x8b")
         return Archive({posixpath.normpath(name): data for name, data in members})
     except RuntimeError as error:
         raise TitlesmithError("The archive is encrypted or oddly compressed. Unpack it and give the folder.") from error
@@ -102,9 +104,7 @@ def _zip_members(path: Path) -> Iterator[tuple[str, bytes]]:
                     yield name, file.read(limits.MAX_TEXT_BYTES + 1)
 
 
-def _tar_members(path: Path) -> Iterator[tuple[str, bytes]]:
-    with path.open("rb") as file:
-        gzipped = file.read(2) == b"\x1f\x8b"
+def _tar_members(path: Path, *, gzipped: bool) -> Iterator[tuple[str, bytes]]:
     with gzip.open(path) if gzipped else path.open("rb") as file:
         data = file.read(limits.MAX_FILE_BYTES + 1)
     limits.check_size("Unpacked, it", len(data), limits.MAX_FILE_BYTES)
@@ -131,31 +131,42 @@ def _is_kept(name: str) -> bool:
     return name.lower().endswith(_KEPT_IN_ARCHIVES) and not _leaves(name)
 
 
-def _documents(project: Project, names: Iterable[str]) -> Iterator[tuple[str, str]]:
-    for name in names:
+def _documents(project: Project) -> Iterator[tuple[str, str]]:
+    """Every source that can be read. One that cannot is a fault only if there is no other."""
+    faults, found = [], False
+    for name in project.names():
         # macOS adds a "._" twin of every file to an archive.
         if name.lower().endswith(SOURCES) and not posixpath.basename(name).startswith("."):
             try:
                 yield name, project.read(name) or ""
-            except (OutsideProject, TitlesmithError):
+                found = True
+            except OutsideProject:
                 continue
+            except TitlesmithError as error:
+                faults.append(error)
+    if faults and not found:
+        raise faults[0]
 
 
 def papers(project: Project) -> list[str]:
     """The files that could be the paper, likeliest first. Supplements and letters count only if there is no other."""
     ranked = []
-    for name, source in _documents(project, project.names()):
+    for name, source in _documents(project):
         declared = _CLASS.search(source)
         if (declared and declared[1] not in _NOT_PAPERS) or (not declared and "\\begin{document}" in source):
             stem = PurePosixPath(name).stem
             kind = bool(_COMPANION_NAME.search(stem)), name.count("/")
             ranked.append((kind, not _FRONT_MATTER.search(source), not _MAIN_NAME.fullmatch(stem), -len(source), name))
-    return [name for kind, *_, name in sorted(ranked) if kind == min(ranked)[0]]
+    ranked.sort()
+    return [name for kind, *_, name in ranked if kind == ranked[0][0]]
 
 
 def is_one_paper(root: Path) -> bool:
     project = Folder(root)
-    found = papers(project)
+    try:
+        found = papers(project)
+    except TitlesmithError:
+        return False
     if not found:
         return False
     main = PurePosixPath(found[0])

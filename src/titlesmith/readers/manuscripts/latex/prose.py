@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import pairwise
 
 from titlesmith.notation import to_unicode
+from titlesmith.readers.manuscripts.blocks import END_OF_ABSTRACT, Block
 from titlesmith.readers.manuscripts.latex.tokens import COMMANDS, PARAGRAPH, Stream
-from titlesmith.readers.manuscripts.outline import END_OF_ABSTRACT, Block
 from titlesmith.readers.manuscripts.typography import close_gaps
 
 _LEVELS = {"\\chapter": 1, "\\section": 2, "\\subsection": 3, "\\subsubsection": 4}
@@ -21,6 +21,8 @@ _SPACING = frozenset({"\\vskip", "\\hskip", "\\kern", "\\baselineskip", "\\parin
 _LENGTH = re.compile(r"-?[\d.]+ ?(?:pt|cm|mm|in|e[mx])?(?: (?:plus|minus) [\d.]+\w+)*")
 _NOT_MATHS = frozenset({"$", "\\\\", "\\ensuremath", "\\nonumber", "\\notag"})
 _TITLE_MARK = re.compile(r"\$\^\{?(?:\*|\\(?:ast|star|d?dagger|dag))\}?\$$")
+# LaTeX's own maths commands have no capital inside their names. Those that do come from a package, and set a style.
+_PACKAGE_STYLE = re.compile(r"\\[a-zA-Z][a-z]+(?:[A-Z][a-z]+)+(?=\{)")
 _LONGEST_FORMULA = 300
 
 
@@ -33,7 +35,7 @@ class Document:
         self._pieces: list[str] = []
         self._blocks = self.body  # where paragraphs go now
         self._large_type = ""
-        self._past_title = False
+        self._past_title = self._has_sections = False
         while self._stream.stack:
             self._read(self._stream.stack.pop())
         self._end_paragraph()
@@ -45,10 +47,12 @@ class Document:
             self._end_paragraph()
         elif token in _LEVELS:
             self._end_paragraph()
-            stream.take("*")
+            if not stream.take("*") and token == "\\section":
+                self._end_abstract()  # in case the author has not
             stream.option()
             self._blocks.append(Block(_line(stream.argument()), _LEVELS[token], marked=True))
             self._past_title = True
+            self._has_sections |= self._blocks is self.body
         elif token == "\\title":
             stream.option()
             title = _line(stream.argument())
@@ -81,7 +85,8 @@ class Document:
         self._end_paragraph()
         if self._blocks is self.abstract:
             self.abstract.append(END_OF_ABSTRACT)
-            self.body.clear()
+            if not self._has_sections:
+                self.body.clear()  # the title page
         self._blocks = self.body
 
     def _abstract_command(self) -> None:
@@ -99,11 +104,16 @@ class Document:
 
     def _environment(self, begins: bool, name: str) -> None:
         stream = self._stream
-        if name == "document":
-            self._pieces.clear() if begins else stream.stack.clear()
-            del self.body[: len(self.body) * begins]
-        elif name in _ABSTRACTS and not (name == "summary" and any(block.level for block in self.body)):
-            self._begin_abstract() if begins else self._end_abstract()
+        is_abstract = name in _ABSTRACTS and not (name == "summary" and self._has_sections)
+        if name == "document" and begins:
+            self._pieces.clear()
+            self.body.clear()
+        elif name == "document":
+            stream.stack.clear()
+        elif is_abstract and begins:
+            self._begin_abstract()
+        elif is_abstract:
+            self._end_abstract()
         elif not begins:
             stream.push([PARAGRAPH] if name in {"center", "flushleft", "titlepage", "quote"} else [" "])
         elif name in _FORMULAS:
@@ -122,6 +132,7 @@ class Document:
         if not (self._large_type or self._past_title or self.abstract):
             self._end_paragraph()
             ahead = Stream(self._stream.stack[:-200:-1])
+            ahead.take(PARAGRAPH)
             self._large_type = _line(ahead.until("}", PARAGRAPH, "\\end"))
 
 
@@ -186,4 +197,5 @@ def _formula(tokens: list[str]) -> str:
         for last, token in pairwise(["", *kept])
     )
     formula = " ".join("".join(spaced).replace("&", "").split())
+    formula = _PACKAGE_STYLE.sub("", formula)
     return f"${formula}$" if 0 < len(formula) <= _LONGEST_FORMULA else ""

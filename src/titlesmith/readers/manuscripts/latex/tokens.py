@@ -9,7 +9,7 @@ COMMANDS = tomllib.loads(files(__package__).joinpath("commands.toml").read_text(
 PARAGRAPH = "\\par"
 
 _TOKEN = re.compile(
-    r"""(?P<text>[^\\{}\[\]$%#*=\s]+(?:\ [^\\{}\[\]$%#*=\s]+)*)
+    r"""(?P<text>[^\\{}\[\]$%#*=\s]{1,200}(?:\ [^\\{}\[\]$%#*=\s]{1,200}){0,20})
       | (?P<paragraph>(?:%[^\n]*)?\n[ \t]*\n\s*)
       | (?P<space>[^\S\n]+|\n)
       | %[^\n]*\n?[ \t]*

@@ -19,9 +19,19 @@ _LOCKED = {pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY}
 
 
 def read(path: Path) -> Paper:
-    with _PDFIUM:
-        declared_title, pages, sizes = _load(path)
-    _check_legible(pages)
+    try:
+        with _PDFIUM, closing(pypdfium2.PdfDocument(path)) as document:
+            _check_length(document)
+            pages = [_words(page) for page in document]
+            _check_legible(pages, is_picture=_is_picture(document[0]))
+            sizes = [document.get_page_size(number) for number in range(len(document))]
+            declared_title = document.get_metadata_value("Title")
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in _LOCKED:
+            raise TitlesmithError(
+                "The PDF is encrypted. Save a copy without the password, or give the abstract as plain text."
+            ) from error
+        raise TitlesmithError("This is not a PDF, or it is damaged. Download or export it again.") from error
     lines = [
         line
         for number, words in enumerate(without_line_numbers(pages))
@@ -32,31 +42,34 @@ def read(path: Path) -> Paper:
     return assemble(path.name, blocks, title=title, way_out="Give the LaTeX or Word source if the paper has one")
 
 
-def _load(path: Path) -> tuple[str, list[list[Word]], list[tuple[float, float]]]:
-    pages, sizes, characters = [], [], 0
-    try:
-        with closing(pypdfium2.PdfDocument(path)) as document:
-            if len(document) > MAX_PAGES:
-                raise TitlesmithError(f"It has {len(document):,} pages, and the limit is {MAX_PAGES}. Save fewer.")
-            for page in document:
-                with closing(page), closing(page.get_textpage()) as text:
-                    characters += text.count_chars()
-                    check_size("Its text", characters, MAX_TEXT_BYTES)
-                    pages.append(list(Page(text).words()))
-                    sizes.append(page.get_size())
-            return document.get_metadata_value("Title"), pages, sizes
-    except pypdfium2.PdfiumError as error:
-        if error.err_code in _LOCKED:
-            raise TitlesmithError(
-                "The PDF is encrypted. Save a copy without the password, or give the abstract as plain text."
-            ) from error
-        raise TitlesmithError("This is not a PDF, or it is damaged. Download or export it again.") from error
+def _check_length(document: pypdfium2.PdfDocument) -> None:
+    if len(document) > MAX_PAGES:
+        raise TitlesmithError(
+            f"The PDF has {len(document):,} pages, and the limit is {MAX_PAGES}. Save the paper's own pages as a PDF."
+        )
+    characters = 0
+    for page in document:
+        with closing(page), closing(page.get_textpage()) as text:
+            characters += text.count_chars()
+        check_size("The PDF's text", characters, MAX_TEXT_BYTES)
 
 
-def _check_legible(pages: list[list[Word]]) -> None:
+def _words(page: pypdfium2.PdfPage) -> list[Word]:
+    with closing(page), closing(page.get_textpage()) as text:
+        return list(Page(text).words())
+
+
+def _is_picture(page: pypdfium2.PdfPage) -> bool:
+    with closing(page):
+        bounds = [image.get_bounds() for image in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])]
+        area = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
+        return bool(area > page.get_width() * page.get_height() / 2)
+
+
+def _check_legible(pages: list[list[Word]], *, is_picture: bool) -> None:
     text = "".join(word.text for words in pages for word in words)
     # A scan may still carry a page number or a library's stamp on every page.
-    if len({word.text for words in pages for word in words if word.text.isalpha()}) < 4:
+    if len({word.text for words in pages for word in words if word.text.isalpha()}) < (50 if is_picture else 4):
         raise TitlesmithError(
             "The PDF has no text, so it is probably scanned. "
             "Run OCR on it (for example with OCRmyPDF), or give the abstract as plain text."

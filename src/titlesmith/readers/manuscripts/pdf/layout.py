@@ -5,15 +5,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
-from titlesmith.readers.manuscripts.headings import BODY, KEYWORDS, depth, is_heading, role, unnumbered, words_of
-from titlesmith.readers.manuscripts.outline import (
-    END_OF_ABSTRACT,
-    MINOR,
-    Block,
-    could_be_title,
-    ends_sentence,
-    is_prose,
+from titlesmith.readers.manuscripts.blocks import END_OF_ABSTRACT, MINOR, Block, ends_sentence, is_prose
+from titlesmith.readers.manuscripts.headings import (
+    BODY,
+    KEYWORDS,
+    depth,
+    is_heading,
+    is_label,
+    role,
+    unnumbered,
+    words_of,
 )
+from titlesmith.readers.manuscripts.outline import MAX_WORDS_BEFORE_SUMMARY, could_be_title
 from titlesmith.readers.manuscripts.pdf.lines import Line
 from titlesmith.readers.manuscripts.typography import Unwrapper
 
@@ -35,6 +38,8 @@ class Layout:
             if first.size == second.size and 0.8 < (first.baseline - second.baseline) / first.size < 3:
                 steps[first.size][round(first.baseline - second.baseline)] += len(first.text)
         self._leading = {size: counts.most_common(1)[0][0] for size, counts in steps.items()}
+        widths = sorted(line.right - line.left for line in lines if line.size == self._body_size)
+        self._text_width = widths[len(widths) * 9 // 10] if widths else 0.0
         self._paragraphs = list(self._split(lines))
 
     def title(self, declared: str) -> str | None:
@@ -56,34 +61,48 @@ class Layout:
         return role(first) in {"abstract", "opening"} or bool(_ABSTRACT.match(first) and is_prose(self._text(lines)))
 
     def blocks(self) -> Iterator[Block]:
-        """Headings and paragraphs, without footnotes and other small type. The abstract is often small type too."""
-        top = self._section_type()
-        abstract_size, before_abstract, last = None, True, Block("")
-        headed = any(_ABSTRACT.match(lines[0].text) or role(lines[0].text) == "abstract" for lines in self._front())
-        for lines in self._paragraphs:
-            text, size = self._text(lines), lines[0].size
-            if level := self._level(lines, text, top):
-                yield last
-                last = Block(text, level)
-                continue
-            if before_abstract and (
-                _ABSTRACT.match(text) or role(last.text) in {"abstract", "summary"} or (not headed and is_prose(text))
-            ):
-                abstract_size, before_abstract = size, False
-            elif abstract_size and size > abstract_size + _SAME_SIZE:
-                yield last
-                abstract_size, last = None, END_OF_ABSTRACT
-            if size < (abstract_size or self._body_size) - _SAME_SIZE and not KEYWORDS.match(text):
-                continue
-            if not last.level and len(last.text) > 40 and not ends_sentence(last.text) and text[0].islower():
-                last = Block(self._unwrapper.join([last.text, text]))  # a footnote or a figure came between
+        """Headings and paragraphs, with those joined again that a footnote or a figure came between."""
+        last = Block("")
+        for block in self._blocks():
+            unfinished = not last.level and len(last.text) > 40 and not ends_sentence(last.text)
+            if unfinished and not block.level and block.text[0].islower():
+                last = Block(self._unwrapper.join([last.text, block.text]))
             else:
                 yield last
-                last = Block(text)
+                last = block
         yield last
 
-    def _front(self) -> Iterator[list[Line]]:
-        return takewhile(lambda lines: lines[0].page < 3, self._paragraphs)
+    def _blocks(self) -> Iterator[Block]:
+        """Small type is left out, except for the abstract, which ends where its type does."""
+        top, start = self._section_type(), self._abstract_start()
+        abstract_size = None
+        for index, lines in enumerate(self._paragraphs):
+            text, size = self._text(lines), lines[0].size
+            if index == start:
+                abstract_size = size
+            if level := self._level(lines, text, top):
+                if not is_label(text) or role(text) == "opening":
+                    abstract_size = None
+                yield Block(text, level)
+            elif KEYWORDS.match(text) or (abstract_size and abs(size - abstract_size) <= _SAME_SIZE):
+                yield Block(text)
+            elif size >= self._body_size - _SAME_SIZE:
+                if abstract_size:
+                    abstract_size = None
+                    yield END_OF_ABSTRACT
+                yield Block(text)
+
+    def _abstract_start(self) -> int | None:
+        """The first prose from the word "Abstract" on, or the first of all if that word is not there."""
+        texts = [self._text(lines) for lines in takewhile(lambda lines: lines[0].page < 5, self._paragraphs)]
+        label, words = 0, 0
+        for index, text in enumerate(texts):
+            named = _ABSTRACT.match(text) or role(text) == "abstract"
+            if named and (text[0] in "Aa" or words < MAX_WORDS_BEFORE_SUMMARY):
+                label = index
+                break
+            words += len(text.split()) * is_prose(text)
+        return next((index for index in range(label, len(texts)) if is_prose(texts[index])), None)
 
     def _text(self, lines: list[Line]) -> str:
         return self._unwrapper.join(line.text for line in lines)
@@ -91,12 +110,21 @@ class Layout:
     def _split(self, lines: list[Line]) -> Iterator[list[Line]]:
         paragraph: list[Line] = []
         for line in lines:
-            if paragraph and self._parts(paragraph, line):
+            if paragraph and (
+                self._parts(paragraph, line) or (paragraph[0] is lines[0] and self._ends_title(paragraph, line))
+            ):
                 yield paragraph
                 paragraph = []
             paragraph.append(line)
         if paragraph:
             yield paragraph
+
+    def _ends_title(self, paragraph: list[Line], line: Line) -> bool:
+        """A title in the text's own type is told from the authors below it only by the room left on its line."""
+        last = paragraph[-1]
+        next_word = 0.6 * line.size * len(line.text.split()[0])
+        plain = last.size == self._body_size and not last.bold
+        return plain and line.text[0].isupper() and last.right - last.left + next_word < 0.95 * self._text_width
 
     def _parts(self, paragraph: list[Line], line: Line) -> bool:
         """Whether `line` starts a new paragraph."""
@@ -111,9 +139,16 @@ class Layout:
             return finished or last.bold != line.bold or not last.bold or role(last.text) == "abstract"
         width = max(each.right - each.left for each in (*paragraph[-3:], line))
         short = last.right - last.left < 0.8 * width
-        if is_heading(line.text) or KEYWORDS.match(line.text) or _ABSTRACT.match(line.text):
-            if not line.text[0].islower() and (finished or short or role(line.text) == "abstract"):
-                return True
+        named = is_heading(line.text) or (
+            line.text[0].isupper() and (KEYWORDS.match(line.text) or _ABSTRACT.match(line.text))
+        )
+        if named and (finished or short or depth(line.text) or role(line.text) == "abstract"):
+            return True
+        if (
+            any(depth(text) and text.isupper() for text in (line.text, last.text))
+            and line.text.isupper() != last.text.isupper()
+        ):
+            return True
         if line.bold != last.bold and (last.bold or finished or short):
             return True
         if line.page != last.page or drop < 0:

@@ -90,12 +90,13 @@ def _line(row: list[Word], page: int) -> Line:
     sizes: Counter[float] = Counter()
     for word in row:
         sizes[round(word.size, 1)] += len(word.text)
-    size = sizes.most_common(1)[0][0]
+    # Small capitals come in two sizes, of which the larger is the line's own.
+    size = max(sizes) if "".join(word.text for word in row).isupper() else sizes.most_common(1)[0][0]
     baseline = next(word.baseline for word in row if round(word.size, 1) == size)
     text = ""
     for last, word in pairwise([row[0], *row]):
-        # PDFium breaks words wherever the baseline moves.
-        touches = word.left - last.right < 0.1 * size and abs(word.baseline - last.baseline) > 0.05 * size
+        # PDFium breaks words wherever the type changes.
+        touches = word.left - last.right < 0.1 * size and (word.baseline, word.size) != (last.baseline, last.size)
         shift = shift_of(word.baseline - baseline, size) if word.size < SMALLER * size else 0
         text += "" if touches else " "
         text += script(word.text, raised=shift > 0, after=text) if shift else word.text

@@ -20,6 +20,7 @@ _ACCENTS = dict(zip("´`¨ˆ˜ˇ˘˝˚¸", "\u0301\u0300\u0308\u0302\u0303\u030c
 _ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([a-zA-Zı])")
 # Fonts in TeX's T1 encoding that do not say what their characters mean.
 _T1 = str.maketrans({"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl", "\x15": "–", "\x16": "—"})
+_MATHS_ALPHABETS = re.compile("[\U0001d400-\U0001d7ff]+")
 SMALLER = 0.85
 
 
@@ -47,7 +48,7 @@ class Page:
         for match in _WORD.finditer(re.sub("[\x1c-\x1f]", "x", text)):
             first, last = match.start(), match.end() - 1
             left, baseline, size = self._place(first)
-            if size <= 0 or abs(self._matrix.b) > 0.05 * abs(self._matrix.a):
+            if size < 1 or abs(self._matrix.b) > 0.05 * abs(self._matrix.a):
                 continue
             letters = text[first : last + 1]
             if last > first and (not letters.isalpha() or abs(self._place(last)[1] - baseline) > 0.1 * size):
@@ -87,5 +88,6 @@ def _spelt(letters: str) -> str:
         return letters
     letters = without_ligatures(letters.translate(_T1)).replace("\x02", "-")
     letters = letters.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    letters = _MATHS_ALPHABETS.sub(lambda match: unicodedata.normalize("NFKC", match[0]), letters)
     accented = _ACCENTED.sub(lambda match: match[2].replace("ı", "i") + _ACCENTS[match[1]], letters)
     return unicodedata.normalize("NFC", accented)
