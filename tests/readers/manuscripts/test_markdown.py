@@ -36,7 +36,7 @@ Plant them.
 @pytest.mark.parametrize(
     "front",
     [
-        f'---\nshorttitle: Short\ntitle: "*Ferns*: Shade"\nabstract: |\n  {TEXT}\ndate: !r Sys.Date()\n---\n',
+        f'---\nshorttitle: Short\x0b\ntitle: "*Ferns*: Shade"\nabstract: |\n  {TEXT}\ndate: !r Sys.Date()\n---\n',
         f"---\ntitle: >\n  Ferns:\n  Shade\n---\n\n# Summary\n\n{TEXT}\n",
         f"---\ntitle: 'Ferns: Shade'\nabstract: |\n  # Word count: 6\n  # Abstract\n  {TEXT}\n  \\newpage\n...\n",
         f"---\ntitle: 'Ferns: Shade'\n---\n::: {{.abstract}}\n{TEXT}\n:::\nAda Author\n",

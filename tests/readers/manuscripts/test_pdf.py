@@ -83,7 +83,12 @@ def test_running_heads_footnotes_and_page_numbers_are_left_out(read):
     lines = textwrap.wrap(ABSTRACT, 70)
     first = HEAD + heading("Abstract", 130) + column(lines[:2], y=112) + column(["Funded by a grant."], y=70, size=8)
     second = column([f"{TITLE} 2"], y=760) + column(lines[2:], y=720) + heading("1 Hives", 680)
-    second += column(textwrap.wrap(OPENING, 70), y=660) + heading("2 Conclusion", 560) + column(["Bees work."], y=540)
+    second += (
+        column(textwrap.wrap(OPENING, 70), y=660)
+        + column(["x = 2y + 1 (1)"], 200, 580)
+        + heading("2 Conclusion", 560)
+        + column(["Bees work."], y=540)
+    )
     second += heading("References", 500) + column(["A book about bees."], y=480)
     paper = read("a.pdf", pdf(first + column(["1"], 300, 40), second))
     assert paper.abstract == ABSTRACT

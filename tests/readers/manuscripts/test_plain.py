@@ -116,7 +116,7 @@ def test_text_copied_from_a_review_pdf():
 @pytest.mark.parametrize(
     ("lines", "expected"),
     [
-        ("ﬂow cyto-\nmetry", "flow cytometry"),
+        ("eﬃcient ﬂow cyto-\nmetry", "efficient flow cytometry"),
         ("self-\nsupervised", "self-supervised"),
         ("pre-\nand post-processing", "pre- and post-processing"),
         ("pre-\ndiction", "prediction"),

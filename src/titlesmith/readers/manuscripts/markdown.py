@@ -71,7 +71,7 @@ def _fields(header: str) -> dict[str, Any]:
         raise too_deep
     try:
         # The base loader builds only strings, lists and dictionaries, so R Markdown's `!r` tags are harmless.
-        fields = yaml.load(header.expandtabs(2), yaml.BaseLoader)
+        fields = yaml.load(yaml.reader.Reader.NON_PRINTABLE.sub("", header).expandtabs(2), yaml.BaseLoader)
     except RecursionError:
         raise too_deep from None
     except yaml.YAMLError as error:

@@ -153,7 +153,7 @@ def _end_of_abstract(blocks: list[Block], start: int, warnings: list[str]) -> in
     if as_sections and not any(block.role in BODY for block in blocks[end:]):
         end = start + 1
     if end == start + 1:
-        end = next((i for i in range(end, len(blocks)) if blocks[i].level or _closes(blocks[i], i - end)), len(blocks))
+        end = _end_of_paragraphs(blocks, start + 1)
     if sum(block.words for block in blocks[start:end]) > MAX_ABSTRACT_WORDS and end > start + 2:
         end = next((i for i in range(start + 2, end) if not has_label(blocks[i].text)), end)
         warnings.append(
@@ -162,8 +162,13 @@ def _end_of_abstract(blocks: list[Block], start: int, warnings: list[str]) -> in
     return end
 
 
-def _closes(block: Block, position: int) -> bool:
-    return position > 0 and any(opening.match(block.text) for opening in (KEYWORDS, SMALL_PRINT, CAPTION))
+def _end_of_paragraphs(blocks: list[Block], start: int) -> int:
+    ends = (i for i in range(start, len(blocks)) if blocks[i].level or (i > start and _follows_abstract(blocks[i])))
+    return next(ends, len(blocks))
+
+
+def _follows_abstract(block: Block) -> bool:
+    return any(opening.match(block.text) for opening in (KEYWORDS, SMALL_PRINT, CAPTION))
 
 
 def _end_of_parts(blocks: list[Block], start: int) -> int:
@@ -176,7 +181,7 @@ def _end_of_parts(blocks: list[Block], start: int) -> int:
             if not is_label(block.text) or reopens or words_of(block.text) in labels:
                 break
             labels.append(words_of(block.text))
-        elif not labels or _closes(block, 1):
+        elif not labels or _follows_abstract(block):
             break
         end, words = end + 1, words + block.words
     return end if len(labels) > 1 and words <= MAX_ABSTRACT_WORDS else start
@@ -192,9 +197,9 @@ def _unlabelled_abstract(blocks: list[Block]) -> slice | None:
         if block.role in BODY | {"references"} or (block.level and depth(block.text)):
             return None
         if not block.level and is_prose(block.text) and not (start and blocks[start - 1].role == "aside"):
-            end = next((i for i in range(start, len(blocks)) if blocks[i].level or _closes(blocks[i], i - start)), None)
+            end = _end_of_paragraphs(blocks, start)
             short = sum(paragraph.words for paragraph in blocks[start:end]) <= MAX_ABSTRACT_WORDS * 0.75
-            return slice(start, (end or len(blocks)) if short else start + 1)
+            return slice(start, end if short else start + 1)
     return None
 
 

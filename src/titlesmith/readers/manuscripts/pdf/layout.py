@@ -25,6 +25,11 @@ _BANNER = re.compile(r"(?:the )?(?:\w+ )?(?:journal|proceedings|transactions|ann
 _SAME_SIZE = 0.6  # points
 
 
+def _is_debris(text: str) -> bool:
+    """Whether a paragraph is a piece of a displayed formula, a table or a plot's axis."""
+    return len(text) < 200 and sum(map(len, re.findall(r"[^\W\d_]{2,}", text))) < 0.5 * len(text)
+
+
 class Layout:
     def __init__(self, lines: list[Line]) -> None:
         self._unwrapper = Unwrapper("\n".join(line.text for line in lines))
@@ -86,7 +91,7 @@ class Layout:
                 yield Block(text, level)
             elif KEYWORDS.match(text) or (abstract_size and abs(size - abstract_size) <= _SAME_SIZE):
                 yield Block(text)
-            elif size >= self._body_size - _SAME_SIZE:
+            elif size >= self._body_size - _SAME_SIZE and not _is_debris(text):
                 if abstract_size:
                     abstract_size = None
                     yield END_OF_ABSTRACT
