@@ -1,4 +1,4 @@
-"""BibTeX, RIS, MEDLINE, Web of Science, PubMed XML and Atom."""
+"""BibTeX, RIS, MEDLINE, Web of Science, EndNote, PubMed XML and Atom."""
 
 import bz2
 import gzip
@@ -21,6 +21,7 @@ EXPORTS = {
     "a.ris": ("", "TY  - JOUR\nID  - {0}\nTI  - {1}\nAB  - {2}\nER  - \n\n", ""),
     "a.nbib": ("", "PMID- {0}\nOWN - NLM\nTI  - {1}\nAB  - {2}\nFAU - Doe, Jo\n\n", ""),
     "a.ciw": ("FN Clarivate\nVR 1.0\n", "PT J\nTI {1}\nID OTTERS\nAB {2}\nWC Zoology\nUT {0}\nER\n\n", "EF"),
+    "a.enw": ("", "%0 Journal Article\n%T {1}\n%X {2}\n%M {0}\n\n", ""),
     "a.xml": (
         '<?xml version="1.0"?>\n<!DOCTYPE PubmedArticleSet SYSTEM "pubmed.dtd">\n<PubmedArticleSet>',
         "<PubmedArticle><PMID>{0}</PMID><ArticleTitle>{1}</ArticleTitle>"

@@ -86,6 +86,12 @@ def test_prose_is_not_taken_for_a_collection(read_file, text):
     assert text[13:38] in paper.abstract
 
 
+@pytest.mark.parametrize("opening", ["@a{", "TY  -", "PMID- 1", "["])
+def test_a_long_gap_after_what_might_open_a_record_does_not_stall_the_reader(read_file, opening):
+    [paper] = read_file("a.txt", f"{opening}{' ' * 90_000}{BEES}")
+    assert paper.abstract.endswith(BEES)
+
+
 def test_plain_text_is_a_title_a_line_when_titles_are_needed(read_file):
     papers = read_file("a.txt", "Otters, seals and mink\n\n[Bees in May]\n", need="title")
     assert [(paper.id, paper.title, paper.error) for paper in papers] == [

@@ -25,5 +25,7 @@ def read(
 
     if need not in ("abstract", "title"):
         raise TitlesmithError(f'need is "abstract" or "title", not "{need}".')
+    if source == "":
+        raise TitlesmithError("No source was given. Name a file or a folder, or - for standard input.")
     found = papers(None if str(source) == "-" else Path(source), Wanted(need, dict(columns or {})))
     return chain(list(islice(found, 1)), found)

@@ -44,7 +44,18 @@ _NOTICE = re.compile(
       )""",
     re.VERBOSE,
 )
-_NOTICE_HINTS = ("©", "ⓒ", "(c)", "right", "published", "access article", "creative c", "psycinfo", "abstract ")
+_NOTICE_HINTS = (
+    "©",
+    "ⓒ",
+    "(c)",
+    "copyright",
+    "reserved",
+    "published",
+    "access article",
+    "creative c",
+    "abstract ",
+    "psycinfo",
+)
 _NOT_A_NOTICE = re.compile(r"\b(?:[Ww]e|[Oo]ur|was|were(?! made)|[Rr]esults|RESULTS)\b")
 # Scopus used to put the notice first: "© 2019 Elsevier B.V. Otters dive", often with no space before the abstract.
 _OPENING_NOTICE = re.compile(
@@ -62,7 +73,7 @@ _KEYWORDS = re.compile(
     rf"|{_SENTENCE_START}(?:KEY ?WORDS|Key ?[Ww]ords(?= [A-Z]))\b"
     r"|(?<= )(?:Key ?[Ww]ords|KEY ?WORDS|Index Terms) ?[:—]"
 )
-_KEYWORD_HINTS = ("word", "index terms", "ccs c", "subject ", "jel", "pacs", "msc", "ams")
+_KEYWORD_HINTS = ("keyword", "key word", "key-word", "index terms", "ccs c", "subject ", "jel", "pacs", "msc", " ams")
 _NOT_A_LIST = re.compile(r"\b(?:[Ww]e|is|are|was|were|has|have|can)\b")
 _OPENING_KEYWORDS = re.compile(rf"{_KEYWORD_LABEL} ?[:—].{{1,{KEYWORD_CHARS}}}\n(?=[A-Z])")
 _PLACEHOLDER = re.compile(
@@ -94,7 +105,7 @@ def tidy(text: str) -> str:
         if found := opening.match(text):
             text = text[found.end() :].lstrip()
     # Most abstracts have no tail to lose, and looking for a few words is far quicker than the patterns.
-    tail = text[-NOTICE_CHARS:].lower()
+    tail = text[-NOTICE_CHARS:].lower().replace("\n", " ")
     if any(map(tail.__contains__, _NOTICE_HINTS)):
         text = _without_tail(text, _NOTICE, NOTICE_CHARS, _NOT_A_NOTICE)
     if any(map(tail.__contains__, _KEYWORD_HINTS)):

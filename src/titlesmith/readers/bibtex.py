@@ -94,6 +94,7 @@ def _text(tex: str) -> str:
             before, after = tex[match.start() - 1 : match.start()], tex[match.end() : match.end() + 1]
             kept.append(match[0] != "{" or after == "\\" or (before == "}" and "\\" in tex))
             return match[0] if kept[-1] else ""
-        return match[0]
+        # Most abstracts have no other TeX than these, and text without any is converted far faster.
+        return match[0][1] if match[0] in ("\\%", "\\&", "\\#") else match[0]
 
     return to_unicode(_BRACE.sub(brace, tex))

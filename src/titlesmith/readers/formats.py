@@ -42,6 +42,7 @@ BIBTEX = Format("BibTeX", _bibtex)
 RIS = Format("RIS", partial(_tagged, "RIS"))
 MEDLINE = Format("MEDLINE", partial(_tagged, "MEDLINE"))
 WEB_OF_SCIENCE = Format("Web of Science", partial(_tagged, "WEB_OF_SCIENCE"))
+ENDNOTE = Format("EndNote", partial(_tagged, "ENDNOTE"))
 PUBMED = Format("PubMed XML", xml_records.read_pubmed)
 ATOM = Format("Atom", xml_records.read_atom)
 
@@ -54,13 +55,15 @@ BY_SUFFIX = {
     ".ris": RIS,
     ".nbib": MEDLINE,
     ".ciw": WEB_OF_SCIENCE,
+    ".enw": ENDNOTE,
     ".atom": ATOM,
 }
 _OPENINGS = {
     MEDLINE: re.compile(r"(?m)^ {0,2}PMID ?-\s+\d+\s+[A-Z]{2,4} *- "),
-    RIS: re.compile(r"(?m)^[ \t]*TY[ \t\xa0]+-[ \t\xa0]*\w*[ \t]*$"),
+    RIS: re.compile(r"(?m)^[ \t]*TY[ \t\xa0]+-[ \t\xa0]*+\w*+[ \t]*+$"),
+    ENDNOTE: re.compile(r"(?m)^%0 \w.*\n+%[A-Z\d] "),
     WEB_OF_SCIENCE: re.compile(r"(?m)^PT [A-Z][ \t]*\n+[A-Z][A-Z0-9] |^FN .*\n+VR \d"),
-    BIBTEX: re.compile(r"(?mi)^[ \t]*@[a-z]+[ \t]*[{(]\s*[^\s,=]*\s*(?:,\s*[\w-]+\s*)?="),
+    BIBTEX: re.compile(r"(?mi)^[ \t]*@[a-z]+[ \t]*[{(]\s*+[^\s,=]*+\s*+(?:,\s*+[\w-]++\s*+)?="),
 }
 _XML_ROOT = re.compile(r"<([A-Za-z][\w:]*)[\s>]")
 

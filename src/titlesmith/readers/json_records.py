@@ -56,6 +56,8 @@ def read_document(source: Source, wanted: Wanted) -> Iterator[Record]:
 
 def _line_values(source: Source, wanted: Wanted) -> Iterator[Any]:
     for number, line in enumerate(source.lines(), 1):
+        if line.isspace():
+            continue
         try:
             values = _values(line)
         except ValueError as error:

@@ -30,7 +30,7 @@ def without_markup(text: str) -> str:
         from ftfy import fix_encoding
 
         text = fix_encoding(text)
-    if "</" in text or "<br" in text:
+    if "<" in text and any(sign in text for sign in ("</", "<br", "<img ")):
         text = _SCRIPT.sub(lambda match: script(match[2].lower(), match[3]), text)
         text = _TAG.sub(lambda match: "\n" if match["block"] else "", text)
     return _ENTITY.sub(_character, text) if "&" in text else text

@@ -76,7 +76,9 @@ def _file(path: Path | None, wanted: Wanted, in_folder: bool = False) -> Iterato
         elif path and path.is_file() and _reads_from_disk(path, source):
             yield _manuscript(path, wanted)
         else:
-            yield judged(_unnamed_manuscript(source, _shown(path.name) if path else "1"), wanted.need)
+            yield judged(
+                _unnamed_manuscript(source, _shown(path.name) if path and path.is_file() else "1"), wanted.need
+            )
 
 
 def _reads_from_disk(path: Path, source: Source) -> bool:

@@ -27,9 +27,12 @@ def filled(rows: Iterable[Row]) -> Iterator[Row]:
 def find_header(rows: Sequence[Row], wanted: Wanted) -> tuple[int, int] | None:
     """The row that reads most like a header, and its score: 2 for each sure name, 1 for each likely one."""
     widest = max(map(_width, rows), default=0)
-    candidates = []
+    candidates, looked_at = [], 0
     for index, row in enumerate(rows):
+        if looked_at > MAX_COLUMNS:
+            break
         names = [cell for cell in dict.fromkeys(row[:MAX_COLUMNS]) if isinstance(cell, str) and cell]
+        looked_at += len(names)
         matches = [wanted.best(role, names) for role in wanted.roles]
         score = sum(2 if rank < LOOSE else 1 for found, rank in matches if found)
         sure = any(found and rank < LOOSE for found, rank in matches)

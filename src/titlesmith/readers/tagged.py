@@ -1,4 +1,4 @@
-"""Exports with a tag at the start of each field: RIS, MEDLINE and Web of Science."""
+"""Exports with a tag at the start of each field: RIS, MEDLINE, Web of Science and EndNote."""
 
 import re
 from collections.abc import Iterator
@@ -41,6 +41,7 @@ MEDLINE = Dialect(
 WEB_OF_SCIENCE = Dialect(
     re.compile(r"([A-Z][A-Z0-9])(?:\s|$)(.*)"), start="PT", id=("UT", "DI"), title=("TI",), abstract=("AB",)
 )
+ENDNOTE = Dialect(re.compile(r"(%\S)(?:\s|$)(.*)"), start="%0", id=("%M", "%R"), title=("%T",), abstract=("%X",))
 
 
 class _Parser(RisParser):
@@ -58,7 +59,7 @@ class _Parser(RisParser):
 
     def record(self, lines: list[str]) -> Record:
         # rispy drops a record whose end tag is missing, so each is handed over between tags of our own.
-        fields = self.parse_lines(iter(["TY", *lines, "ER"]))[0]  # type: ignore[arg-type]
+        fields = self.parse_lines(iter(["TY", *lines, "ER"]))[0]
 
         def first(tags: tuple[str, ...]) -> list[str]:
             return next((fields[tag] for tag in tags if any(fields.get(tag, ()))), [])

@@ -74,7 +74,7 @@ def _records(source: Source, tag: str, convert: Callable[[Element], Record]) -> 
 
 
 def _elements(source: Source, tag: str) -> Iterator[str]:
-    opening, closing = re.compile(rf"(?=<{tag}[\s>])"), re.compile(rf"</{tag}\s*>")
+    opening, closing = re.compile(rf"<{tag}[\s>]"), re.compile(rf"</{tag}\s*>")
 
     def element(text: str) -> Iterator[str]:
         if opening.match(text):
@@ -83,9 +83,11 @@ def _elements(source: Source, tag: str) -> Iterator[str]:
 
     rest = ""
     for block in iter(partial(source.text().read, 2 * MB), ""):
-        *finished, rest = opening.split(rest + block)
-        for text in finished:
-            yield from element(text)
+        text, start = rest + block, 0
+        for found in opening.finditer(text):
+            yield from element(text[start : found.start()])
+            start = found.start()
+        rest = text[start:]
         if len(rest) > MAX_RECORD_CHARS:
             raise record_too_long()
     yield from element(rest)
