@@ -46,6 +46,10 @@ def _nearest(asked: str) -> list[str]:
         name = _NAMES[code].lower()
         named = len(asked) > 3 and asked in name
         same_letters = sorted(asked) == sorted(code.lower())
-        return named + same_letters + max(difflib.SequenceMatcher(None, asked, text).ratio() for text in (code.lower(), name))
+        return (
+            named
+            + same_letters
+            + max(difflib.SequenceMatcher(None, asked, text).ratio() for text in (code.lower(), name))
+        )
 
     return sorted(_NAMES, key=likeness, reverse=True)[:4]

@@ -32,6 +32,31 @@ class Paper:
 
 
 @dataclass(frozen=True)
+class Candidate:
+    """A generated title, with the mean log-probability of its tokens."""
+
+    title: str
+    likelihood: float
+
+
+@dataclass(frozen=True)
+class Pool:
+    """What the generator made of one paper."""
+
+    source: str
+    """The text that it was given, in Unicode."""
+    evidence: list[Candidate]
+    """All that its first search found. Their agreement says what the paper is about, even if one is unfit to show."""
+    candidates: list[Candidate]
+    """The titles that may be shown."""
+    obstacles: list[str]
+    """What the others failed, the commonest first."""
+    unread: str
+    varied: bool
+    """Whether the first search spanned the forms. Only then does agreement order titles better than likelihood."""
+
+
+@dataclass(frozen=True)
 class Violation:
     """A broken rule, the words at fault and what to do about them."""
 

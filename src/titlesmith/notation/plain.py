@@ -69,7 +69,9 @@ class Spellings:
         # A word that the text itself spells plainly ("alpha-helix" beside "α") must win over its parts.
         guards = [plain for plain, real in self._spellings.items() if plain == real and "-" in plain]
         words = sorted({*changed, *guards}, key=lambda plain: (-len(plain), plain)) if changed else []
-        self._words = re.compile(rf"(?<![A-Za-z0-9])(?:{'|'.join(map(re.escape, words)) or '(?!)'})(?![A-Za-z0-9])", re.I)
+        self._words = re.compile(
+            rf"(?<![A-Za-z0-9])(?:{'|'.join(map(re.escape, words)) or '(?!)'})(?![A-Za-z0-9])", re.I
+        )
 
     def restore(self, title: str) -> str:
         """Give each plain word of a title the spelling that it has in the text."""

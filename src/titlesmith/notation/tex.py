@@ -22,9 +22,7 @@ _KEPT_SPACE = "\ue000"
 _MAX_DEPTH = 20
 
 _LOWERED = dict(zip("0123456789+-=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
-_RAISED = dict(
-    zip("0123456789+-=()abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ", strict=True)
-)
+_RAISED = dict(zip("0123456789+-=()abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ", strict=True))
 SUBSCRIPTS = "".join(_LOWERED.values())
 SUPERSCRIPTS = "".join(_RAISED.values())
 _ALREADY_RAISED = {"∘": "°", "*": "*", "∗": "*", "'": "′", "′": "′", "†": "†"}
@@ -33,7 +31,10 @@ _TYPOGRAPHY = str.maketrans(
     {"\u2010": "-", "\u2011": "-", "\u00ad": "", "\u200b": "", "\ufeff": "", "\0": " ", "µ": "μ"}
     | {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
 )
-_UNICODE_MATHS = regex.compile(rf"[{SUBSCRIPTS}]+|[{SUPERSCRIPTS}]+|[[\p{{Greek}}\p{{Math}}°′]--\p{{ASCII}}]", regex.V1)
+_SPELLED_SCRIPT = r"(?<=\w)(?:\^(?:\w+|\([^()]*\))|_(?:\p{Greek}\w*|\([^()]*\)))"
+_UNICODE_MATHS = regex.compile(
+    rf"{_SPELLED_SCRIPT}|[{SUBSCRIPTS}]+|[{SUPERSCRIPTS}]+|[[\p{{Greek}}\p{{Math}}°′]--\p{{ASCII}}]", regex.V1
+)
 
 
 def to_unicode(text: str) -> str:
@@ -45,6 +46,16 @@ def to_unicode(text: str) -> str:
         end = match.end()
     parts.append(_prose(text[end:]))
     return unicodedata.normalize("NFC", " ".join("".join(parts).split()))
+
+
+def simplify_maths(text: str) -> str:
+    """Unicode for the formulas that are only Greek letters, signs and scripts. Others need their TeX to be restored."""
+
+    def simplify(match: re.Match[str]) -> str:
+        shown = to_unicode(match[0])
+        return shown if not shown.isascii() and to_unicode(to_tex(shown)) == shown and "/" not in shown else match[0]
+
+    return _FORMULA.sub(simplify, text)
 
 
 def to_tex(title: str, source: str = "") -> str:
@@ -68,6 +79,9 @@ def to_tex(title: str, source: str = "") -> str:
 def _symbol_to_tex(symbol: str) -> str:
     from pylatexenc.latexencode import unicode_to_latex
 
+    if symbol[0] in "_^":
+        body = symbol[2:-1] if symbol[1] == "(" else symbol[1:]
+        return f"${symbol[0]}{{{to_tex(body).replace('$', ' ').strip()}}}$"
     if symbol[0] in SUBSCRIPTS + SUPERSCRIPTS:
         body = unicodedata.normalize("NFKC", symbol).replace("−", "-")
         return f"${'_' if symbol[0] in SUBSCRIPTS else '^'}{{{body}}}$"
@@ -76,7 +90,8 @@ def _symbol_to_tex(symbol: str) -> str:
 
 
 def _prose(text: str) -> str:
-    text = re.sub(r"(?<=[\w.])~(?=[\w\\]|$)", " ", text)
+    # A tie joins two words, as in "Fig.~2". Beside a lone letter or a space it is the sign, as in "z~2".
+    text = re.sub(r"(?:(?<=\w\w)|(?<=[\d.]))~(?=[\w\\]|$)", " ", text)
     text = re.sub(r"(?<!\\)~", "∼", text)
     text = re.sub(r"(?<=\w)\{([^ -~])\}(?=\w)", r"\1", text)  # what is left of an accent: Schr{ö}dinger
     if "\\" in text:

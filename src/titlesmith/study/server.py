@@ -15,7 +15,7 @@ from titlesmith.errors import TitlesmithError
 from titlesmith.study.form import CHOICE_LABELS, FACTOR_QUESTIONS, Form, items_in_order
 from titlesmith.study.protocols import SCALE, Profile, Protocol
 from titlesmith.study.store import StorageError, Study
-from titlesmith.web.guard import protect
+from titlesmith.web.guard import NO_TELEMETRY, protect
 
 BACKGROUNDS = (
     "Undergraduate student", "Master's student", "Doctoral student", "Postdoctoral researcher", "Faculty member",
@@ -52,7 +52,7 @@ def links(study: Study, base_url: str) -> dict[str, str]:
 
 
 def create_app(study: Study, allowed_hosts: Iterable[str] = ()) -> FastAPI:
-    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    app = FastAPI(openapi_url=None, redirect_slashes=False, telemetry=NO_TELEMETRY)
     protect(app, allowed_hosts, _MAX_BODY_BYTES)
     assets = files("titlesmith.study") / "templates"
 

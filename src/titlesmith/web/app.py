@@ -19,7 +19,7 @@ from titlesmith.errors import TitlesmithError
 from titlesmith.web import api, page
 from titlesmith.web.desk import Desk
 from titlesmith.web.exports import Exports
-from titlesmith.web.guard import protect
+from titlesmith.web.guard import NO_TELEMETRY, protect
 from titlesmith.web.schema import MAX_UPLOAD_BYTES, MAX_WAITING
 
 if TYPE_CHECKING:
@@ -52,8 +52,7 @@ def create_app(loading: "Future[Titler]", allowed_hosts: Iterable[str] = (), max
         # FastAPI's two documentation pages load their scripts from a CDN.
         docs_url=None,
         redoc_url=None,
-        # A machine set up for OpenTelemetry would otherwise be able to send away what it logs of bad requests.
-        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
+        telemetry=NO_TELEMETRY,
     )
     app.state.desk, app.state.exports = desk, exports
     app.include_router(api.router)

@@ -4,6 +4,7 @@ import errno
 import ipaddress
 import socket
 from collections.abc import Iterable
+from typing import Any
 from urllib.parse import urlsplit
 
 import uvicorn
@@ -15,6 +16,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from titlesmith.errors import TitlesmithError
 
+# A machine set up for OpenTelemetry would otherwise be able to send away what FastAPI logs of bad requests.
+NO_TELEMETRY: Any = {"auto_configure": False, "tracing": False, "metrics": False, "logs": False}
 _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 _EVERY_ADDRESS = {"0.0.0.0", "::"}
 # An upload goes to disk as it comes. Any other body is parsed in memory, where it grows many times over.

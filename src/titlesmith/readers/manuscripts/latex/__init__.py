@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from titlesmith.errors import TitlesmithError
+from titlesmith.notation import simplify_maths
 from titlesmith.paper import Paper
 from titlesmith.readers.manuscripts.latex.expansion import Expansion
 from titlesmith.readers.manuscripts.latex.project import SOURCES, Archive, Folder, Project, papers, unpack
@@ -48,7 +49,8 @@ def _read(id: str, project: Project, main: str, warnings: list[str]) -> Paper:
     )
     if paper.error and unread:
         return replace(paper, error=" ".join([paper.error, *unread, "Give a folder or archive that holds every file."]))
-    return paper
+    title, abstract = (text and simplify_maths(text) for text in (paper.title, paper.abstract))
+    return replace(paper, title=title, abstract=abstract)
 
 
 def _some(names: list[str]) -> str:

@@ -1,0 +1,5 @@
+"""`python -m titlesmith`, which is also how torchrun and accelerate start it."""
+
+from titlesmith.cli import main
+
+main()

@@ -1,0 +1,45 @@
+"""The `titlesmith` command: parse, call the library, present."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from titlesmith.cli import check, data, download, evaluate, read, serve, study, suggest, train
+from titlesmith.cli.console import complain, err
+from titlesmith.errors import TitlesmithError
+
+app = typer.Typer(
+    help="Ranked, faithful titles for research papers. No text leaves this machine.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in suggest.suggest, read.read, check.check, download.download, serve.serve, evaluate.evaluate:
+    app.command()(command)
+for name, group in ("data", data.app), ("train", train.app), ("study", study.app):
+    app.add_typer(group, name=name)
+
+
+class _ToTerminal(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        err.print(record.getMessage())
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    if not err.is_terminal:
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    log = logging.getLogger("titlesmith")
+    log.addHandler(_ToTerminal())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        app()
+    except (TitlesmithError, OSError) as error:
+        complain(str(error))
+        sys.exit(2)

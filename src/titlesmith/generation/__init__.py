@@ -1,0 +1,1 @@
+"""From an abstract to candidate titles: model input, decoding and faithfulness."""

@@ -1,0 +1,1 @@
+"""Which candidate is best: the ranker, and how scores combine."""

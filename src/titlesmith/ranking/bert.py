@@ -1,0 +1,51 @@
+"""A ranker's BERT, on CTranslate2, and the input that training and inference both give it."""
+
+from collections.abc import Sequence
+
+import ctranslate2
+import numpy as np
+from tokenizers import Encoding, Tokenizer
+
+from titlesmith.models.convert import converted
+from titlesmith.models.folder import ModelFolder
+from titlesmith.models.runtime import engine_options
+from titlesmith.notation import to_plain
+from titlesmith.words import words
+
+_CHARS_PER_TOKEN = 12  # far above any real text, so that cutting by it first loses nothing
+
+
+class BertInput:
+    def __init__(self, tokenizer: Tokenizer, max_tokens: int) -> None:
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(max_tokens)
+        self.tokenizer = tokenizer
+        self._max_chars = _CHARS_PER_TOKEN * max_tokens
+
+    def pair(self, title: str, source: str) -> Encoding:
+        return self.tokenizer.encode(to_plain(title), to_plain(source[: self._max_chars]))
+
+    def alone(self, source: str) -> tuple[Encoding, dict[int, str]]:
+        """The text, and the word that starts at each token."""
+        plain = to_plain(source[: self._max_chars])
+        encoding = self.tokenizer.encode(plain)
+        starts = {}
+        for position, word in enumerate(encoding.word_ids):
+            if word is not None and word != encoding.word_ids[position - 1]:
+                start, end = encoding.word_to_chars(word)
+                starts.update((position, found) for found in words(plain[start:end]))
+        return encoding, starts
+
+
+class Bert:
+    def __init__(self, model: ModelFolder, workers: int, threads_each: int) -> None:
+        path = converted(model)
+        self.input = BertInput(Tokenizer.from_file(str(path / "tokenizer.json")), model.manifest.settings["max_tokens"])
+        self._encoder = ctranslate2.Encoder(str(path), **engine_options("cpu", workers, threads_each))
+
+    def states(self, encodings: Sequence[Encoding]) -> list[np.ndarray]:
+        """The last layer's state for each token. One text a call, so that no score depends on another's padding."""
+        return [
+            np.array(self._encoder.forward_batch([each.tokens], token_type_ids=[each.type_ids]).last_hidden_state)[0]
+            for each in encodings
+        ]

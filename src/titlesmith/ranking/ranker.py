@@ -1,0 +1,94 @@
+"""Rankers: the probability that a title is the best of a paper's candidates rather than the worst."""
+
+import gzip
+import json
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from titlesmith.errors import TitlesmithError
+from titlesmith.models.folder import ModelFolder
+from titlesmith.paper import Pool
+from titlesmith.ranking.bert import Bert
+from titlesmith.ranking.features import Clues, Habits, units
+
+BERT_HEAD = "bert-head.safetensors"
+TITLE_HEAD = "title-head.npz"
+HABITS = "word-habits.json.gz"
+
+Layers = Mapping[str, np.ndarray]
+
+
+class Ranker(Protocol):
+    def probabilities(self, titles: Sequence[str], pool: Pool) -> list[float]:
+        """For any Unicode titles, whoever wrote them. One title's probability does not depend on the others."""
+
+
+def load_ranker(model: ModelFolder, workers: int = 1, threads_each: int = 1) -> Ranker:
+    if model.manifest.kind == "generator":  # TEMP
+        from titlesmith.ranking.consensus import consensus
+
+        return type("StandIn", (), {"probabilities": lambda self, t, pool: consensus(t, pool.evidence)})()
+    method = model.manifest.settings["method"]
+    for name in (BERT_HEAD, TITLE_HEAD, HABITS) if method == "words" else (BERT_HEAD,):
+        if not (model.path / name).is_file():
+            raise TitlesmithError(f"{model.path} has no {name}. Run its `train ranker` command again to finish it.")
+    bert, head = Bert(model, workers, threads_each), load_file(model.path / BERT_HEAD)
+    if method == "classifier":
+        return ClassifierRanker(bert, head)
+    habits = json.loads(gzip.decompress((model.path / HABITS).read_bytes()))
+    with np.load(model.path / TITLE_HEAD) as title_head:
+        return WordRanker(bert, head, habits["stems"], habits["papers"], dict(title_head))
+
+
+class ClassifierRanker:
+    """Callegari et al. 3.2: BERT reads the title with the abstract, and a classifier reads [CLS]."""
+
+    def __init__(self, bert: Bert, head: Layers) -> None:
+        self._bert, self._head = bert, head
+
+    def probabilities(self, titles: Sequence[str], pool: Pool) -> list[float]:
+        states = self._bert.states([self._bert.input.pair(title, pool.source) for title in titles])
+        logits = _two_layers(np.array([state[0] for state in states]), self._head)
+        return _sigmoid(logits[:, 1] - logits[:, 0]).tolist()
+
+
+class WordRanker:
+    """BERT reads the abstract once and says which words belong in the title. A title is as good as its words."""
+
+    def __init__(self, bert: Bert, bert_head: Layers, habits: Habits, papers: int, head: Layers) -> None:
+        self._bert, self._bert_head, self._habits, self._papers = bert, bert_head, habits, papers
+        self.head = head
+
+    def probabilities(self, titles: Sequence[str], pool: Pool) -> list[float]:
+        return _sigmoid(self.margins(titles, pool, self.clues(pool)) * self.head["slope"] + self.head["shift"]).tolist()
+
+    def clues(self, pool: Pool) -> Clues:
+        encoding, starts = self._bert.input.alone(pool.source)
+        log_odds = self._bert.states([encoding])[0] @ self._bert_head["weight"][0] + self._bert_head["bias"][0]
+        salience = [(word, float(log_odds[position])) for position, word in starts.items()]
+        return Clues(pool, salience, self._habits, self._papers)
+
+    def margins(self, titles: Sequence[str], pool: Pool, clues: Clues) -> np.ndarray:
+        """How far each title stands above the paper's usual candidate. Some abstracts are easier than others."""
+        merits = self.describe([*titles, *(candidate.title for candidate in pool.evidence)], clues) @ self.head["title"]
+        return merits[: len(titles)] - merits[len(titles) :].mean()
+
+    def describe(self, titles: Sequence[str], clues: Clues) -> np.ndarray:
+        """A row of features for each title."""
+        each = [units(title) for title in titles]
+        distinct = list(dict.fromkeys(unit for found in each for unit in found))
+        chances = _sigmoid(_two_layers(np.array([clues.of_word(unit) for unit in distinct]), self.head)[:, 0])
+        chance = dict(zip(distinct, chances, strict=True))
+        return np.array([clues.of_title(t, [chance[unit] for unit in u]) for t, u in zip(titles, each, strict=True)])
+
+
+def _two_layers(inputs: np.ndarray, layers: Layers) -> np.ndarray:
+    hidden = np.maximum(inputs @ layers["0.weight"].T + layers["0.bias"], 0)
+    return hidden @ layers["2.weight"].T + layers["2.bias"]
+
+
+def _sigmoid(log_odds: np.ndarray) -> np.ndarray:
+    return 0.5 * (1 + np.tanh(log_odds.astype(float) / 2))

@@ -1,0 +1,115 @@
+"""The pipeline: a paper, its pool of candidates, their scores, and the few that are shown."""
+
+import warnings
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from titlesmith.domains import parse_domain, sort_categories
+from titlesmith.errors import TitlesmithError
+from titlesmith.generation.engine import Engine
+from titlesmith.generation.generator import Generator
+from titlesmith.models.folder import open_models
+from titlesmith.models.runtime import share_threads
+from titlesmith.options import Options
+from titlesmith.paper import Paper, Pool, Result, Suggestion
+from titlesmith.ranking.order import different, judge, ranked
+from titlesmith.ranking.ranker import Ranker, load_ranker
+from titlesmith.readers.abstract import refusal
+from titlesmith.readers.manuscripts import parts
+from titlesmith.screening import MAX_TEXT_CHARS, warnings_about, why_no_title
+
+Domain = str | Iterable[str] | None
+
+
+class Titler:
+    """Suggests titles. Load one and share it: it is thread-safe."""
+
+    def __init__(self, generator: Generator, ranker: Ranker, workers: int = 1) -> None:
+        self.generator = generator
+        self.ranker = ranker
+        self.workers = workers
+
+    @classmethod
+    def load(
+        cls,
+        model: str | Path = "base",
+        *,
+        ranker: str | Path | None = None,
+        device: str = "auto",
+        threads: int | None = None,
+    ) -> "Titler":
+        """A bundled model or a trained folder. The first use downloads its base model and converts it."""
+        generator, ranker_folder = open_models(model, ranker)
+        workers, threads_each = share_threads(threads)
+        engine = Engine(generator, device, workers, threads_each)
+        return cls(Generator(engine, generator), load_ranker(ranker_folder, workers, threads_each), workers)
+
+    def suggest(self, abstract: str, domain: Domain = None, **options: Any) -> list[Suggestion]:
+        """Titles for one abstract, best first. The options are those of `titlesmith.options.Options`."""
+        result = self.title(Paper("abstract", abstract=abstract), parse_domain(domain), Options(**options))
+        if result.error:
+            raise TitlesmithError(result.error)
+        for warning in result.warnings:
+            warnings.warn(warning, stacklevel=2)
+        return result.suggestions
+
+    def suggest_many(self, papers: Iterable[Paper | str], domain: Domain = None, **options: Any) -> Iterator[Result]:
+        """One result a paper, lazily and in order. `domain` is for the papers that have no categories of their own."""
+        return self._in_order(papers, parse_domain(domain), Options(**options))
+
+    def score(self, title: str, abstract: str, domain: Domain = None, **options: Any) -> Suggestion:
+        """Any title, judged as a suggestion would be."""
+        chosen = Options(**options | {"n": 1})
+        pool = self.pool(Paper("abstract", abstract=abstract), parse_domain(domain), Options(n=1))
+        return self.judge([title], pool, chosen)[0]
+
+    def title(self, paper: Paper, domain: tuple[str, ...], options: Options) -> Result:
+        """The whole pipeline for one paper. Whatever is wrong with it goes into the result."""
+        known, unknown = sort_categories(paper.domain)
+        notes = [f"'{category}' is not an arXiv category, and was left out of the tag." for category in unknown]
+        paper = replace(paper, domain=known or domain, warnings=(*paper.warnings, *notes))
+        try:
+            pool = self.pool(paper, paper.domain, options)
+            if not pool.candidates:
+                raise TitlesmithError(why_no_title(pool))
+        except TitlesmithError as error:
+            return Result(replace(paper, error=str(error)))
+        suggestions = self.judge([candidate.title for candidate in pool.candidates], pool, options)
+        best_first = ranked(suggestions, pool, options.rank_by)
+        notes, current = list(warnings_about(pool, options.n)), None
+        try:
+            current = self.judge([paper.title], pool, options)[0] if paper.title else None
+        except TitlesmithError as error:
+            notes.append(f"The paper's own title was not scored: {error}")
+        paper = replace(paper, warnings=(*paper.warnings, *notes), error=None)
+        return Result(paper, different(best_first, options.n), current)
+
+    def pool(self, paper: Paper, domain: tuple[str, ...], options: Options) -> Pool:
+        # A manuscript with no abstract can still be titled from its other sections.
+        if (options.part == "abstract" or not paper.sections) and (cause := paper.error or refusal(paper.abstract)):
+            raise TitlesmithError(cause)
+        texts = parts(paper, options.part)
+        if sum(map(len, texts)) > MAX_TEXT_CHARS:
+            raise TitlesmithError(f"The text is too long: the limit is {MAX_TEXT_CHARS:,} characters.")
+        return self.generator.pool(texts, domain, options)
+
+    def judge(self, titles: list[str], pool: Pool, options: Options) -> list[Suggestion]:
+        return judge(titles, pool, self.ranker, options)
+
+    def _in_order(self, papers: Iterable[Paper | str], domain: tuple[str, ...], options: Options) -> Iterator[Result]:
+        threads = ThreadPoolExecutor(self.workers + 1)  # one more, to do Python's part while every worker decodes
+        waiting: deque[Future[Result]] = deque()
+        try:
+            for number, given in enumerate(papers, 1):
+                paper = Paper(str(number), abstract=given) if isinstance(given, str) else given
+                waiting.append(threads.submit(self.title, paper, domain, options))
+                if len(waiting) > 2 * self.workers:
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
+        finally:
+            threads.shutdown(cancel_futures=True)

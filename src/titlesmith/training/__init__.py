@@ -1,0 +1,1 @@
+"""Fine-tuning. The only package that imports torch."""

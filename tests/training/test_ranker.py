@@ -1,0 +1,40 @@
+import json
+
+import pytest
+
+from titlesmith import Titler, read
+from titlesmith.generation.engine import Engine
+from titlesmith.models.folder import ModelFolder
+
+pytestmark = pytest.mark.usefixtures("own_cache")
+
+
+@pytest.fixture
+def run(command, tiny, corpus, tmp_path):
+    fixed = ("train", "ranker", corpus, "-o", tmp_path / "ranker", "--generator", "small", "--base-model", tiny("bert"))
+    return lambda *options: command(*fixed, *options)
+
+
+def test_the_default_ranker_loads_with_its_generator_and_makes_no_candidate_twice(run, corpus, tmp_path, monkeypatch):
+    run("--steps", 2)
+    paper = next(read(corpus))
+    [result] = Titler.load(tmp_path / "ranker").suggest_many([paper], rank_by="ranker")
+    chances = [each.ranker_probability for each in result.suggestions]
+    assert 1 > chances[0] > chances[-1] > 0
+    monkeypatch.setattr(Engine, "search", lambda *_: pytest.fail("a search was repeated"))
+    run("--steps", 3)
+    assert ModelFolder.open(tmp_path / "ranker").manifest.training["steps"] >= 1
+
+
+def test_the_papers_method_and_its_grid(run, corpus, tmp_path):
+    """SciBERT is the preset's model. A tiny BERT stands in for it here."""
+    run("--preset", "callegari", "--abstracts", 4, "--grid", "--epochs", 2, "--batch-size", 4, "--dropout", 0)
+    trials = json.loads((tmp_path / "ranker/grid.json").read_text())
+    assert [trial["learning_rate"] for trial in trials] == [5e-5, 5e-6, 1e-5, 2e-5]
+    manifest = ModelFolder.open(tmp_path / "ranker").manifest
+    best = min(trials, key=lambda trial: trial["validation_loss"])
+    assert (manifest.settings["method"], manifest.weights) == ("classifier", "full")
+    assert manifest.training["settings"]["learning_rate"] == best["learning_rate"]
+    titler, paper = Titler.load("small", ranker=tmp_path / "ranker"), next(read(corpus))
+    [result] = titler.suggest_many([paper])
+    assert len({each.ranker_probability for each in [*result.suggestions, result.current]}) > 1
