@@ -8,9 +8,8 @@ ZINC = "In 412 adults, daily zinc did not shorten colds, and it had no effect on
 STARS = "We use JWST and two LLMs to date 3.5 million stars in Andromeda by electron-electron scattering."
 
 
-@pytest.fixture(scope="module")
-def fault(titler):
-    return lambda source, title: Faithfulness(source, titler.generator.is_ordinary).fault(title)
+def fault(source, title):
+    return Faithfulness(source).fault(title)
 
 
 @pytest.mark.parametrize(
@@ -34,7 +33,7 @@ def fault(titler):
         (ZINC, "zinc is effective against colds", "reverses"),
     ],
 )
-def test_unfaithful_titles(fault, source, title, reason):
+def test_unfaithful_titles(source, title, reason):
     assert reason in fault(source, title)
 
 
@@ -50,10 +49,10 @@ def test_unfaithful_titles(fault, source, title, reason):
         ("The drug reduced pain but did not improve sleep.", "the drug reduces pain"),
     ],
 )
-def test_faithful_titles(fault, source, title):
+def test_faithful_titles(source, title):
     assert fault(source, title) is None
 
 
 @given(number=st.integers(0, 10**6).filter(lambda number: number != 412))
-def test_no_other_number_gets_through(fault, number):
+def test_no_other_number_gets_through(number):
     assert fault(ZINC, f"zinc and colds in {number} adults") == f"'{number}' is not in the source"

@@ -11,7 +11,7 @@ class Decoding:
     strategy: Literal["forms", "beams", "samples"] = "forms"
     candidates: int = 8
     top_k: int = 50
-    beams: int = 1
+    beams: int = 2
     """The width of the search within each form."""
 
 

@@ -38,7 +38,7 @@ class Search:
 
 
 Hypothesis = tuple[list[int], float]
-"""Token ids, and their mean log-probability."""
+"""Token ids, and their mean log-probability. With openings and beams, the opening's whole log-probability is added."""
 
 
 class Engine:

@@ -1,10 +1,10 @@
 """Whether a title says only what its source says. All text here is plain, as the generator reads and writes it."""
 
 import re
-from collections.abc import Callable
 from itertools import pairwise
 
-from titlesmith.words import FUNCTION_WORDS, stem, words
+from titlesmith.style.lexicon import FUNCTION_WORDS, is_ordinary
+from titlesmith.words import stem, words
 
 _TERM = re.compile(r"[A-Za-z0-9]+(?:(?<=\d)[.,]\d+[A-Za-z0-9]*)*")
 _SMALL_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -25,9 +25,7 @@ _REPEATS_IN_IDIOM = frozenset({"to", "by", "on", "of", "in", "after", "versus", 
 
 
 class Faithfulness:
-    def __init__(self, source: str, is_ordinary: Callable[[str], bool]) -> None:
-        """`is_ordinary` tells everyday English, which a title may bring in, from names and garbled words."""
-        self._is_ordinary = is_ordinary
+    def __init__(self, source: str) -> None:
         terms = _TERM.findall(source)
         self._terms = {*terms, *(term.removesuffix("s") for term in terms)}
         self._lower = {term.lower() for term in self._terms}
@@ -63,16 +61,12 @@ class Faithfulness:
             elif lower in self._lower or lower in FUNCTION_WORDS:
                 known = True
             elif names_the_work or (term != lower and not opens and not title_cased):
-                known = stem(lower) in self._stems and self._is_ordinary(lower)
+                known = stem(lower) in self._stems and is_ordinary(lower)
             else:
-                known = self._is_ordinary(lower) or (stem(lower) in self._stems and self._is_inflected(lower))
+                known = is_ordinary(lower) or any(lower.removesuffix(end) in self._lower for end in ("ed", "ing", "ly"))
             if not known:
                 return term
         return None
-
-    def _is_inflected(self, word: str) -> bool:
-        """A short ending on a word of the source. Subword models also garble the middle of words."""
-        return any(known.startswith(word[: max(4, len(word) - 5)]) for known in self._lower)
 
     def _doubles(self, title: str) -> bool:
         found = words(title)

@@ -9,11 +9,11 @@ from titlesmith.forms import FORM_TOKENS, FORMS, LONG_WORDS, SHORT_WORDS
 from titlesmith.generation.decoding import Decoding
 from titlesmith.generation.engine import Search
 from titlesmith.generation.prompt import Prompter
+from titlesmith.generation.sieve import JOINTS
 from titlesmith.notation import to_plain
 
 _OPENINGS = 8
 _BEAMS = 12
-_JOINTS = r"for|in|with|via|using|from|on|under|through|by|at|across|during"
 
 
 class Steering:
@@ -55,7 +55,7 @@ class Steering:
         """CTranslate2 cannot be made to include a term, but it can be made to go on from one."""
         terms = [to_plain(term) for term in self._constraints.require]
         for title in best()[:2]:
-            start = re.sub(rf"^(\S+ \S+.*) (?:{_JOINTS}) .*", r"\1", title)
+            start = re.sub(rf"^(\S+ \S+.*) (?:{JOINTS}) .*", r"\1", title)
             if missing := [term for term in terms if term.lower() not in start.lower()]:
                 yield self._after(self._forms[0], f"{start} with {' and '.join(missing)}", openings=3)
         yield self._after(self._forms[0], terms[0], beams=_BEAMS // 2)
@@ -84,12 +84,3 @@ class Steering:
             if spelling not in FORM_TOKENS
         }
         return tuple(sorted({tuple(ids) for spelling in spellings if (ids := self._prompter.ids(spelling.strip()))}))
-
-
-def shortenings(title: str) -> Iterator[str]:
-    """The title without its last phrases, or as one side of its colon."""
-    for joint in reversed(list(re.finditer(rf"(?<!based)(?<!ed) (?:{_JOINTS}) ", title))):
-        if len((start := title[: joint.start()].rstrip(",")).rpartition(": ")[2].split()) > 1:
-            yield start
-    if ": " in title:
-        yield from (side for side in title.split(": ", 1) if len(side.split()) > 1)

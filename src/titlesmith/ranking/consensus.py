@@ -7,7 +7,7 @@ import numpy as np
 from titlesmith.paper import Candidate
 from titlesmith.words import bag, overlap
 
-_SHARPNESS = 2.0
+_SHARPNESS = 1.0
 
 
 def weights(evidence: Sequence[Candidate]) -> np.ndarray:

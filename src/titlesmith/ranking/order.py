@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from titlesmith.errors import TitlesmithError
 from titlesmith.notation import to_unicode
 from titlesmith.options import Options
 from titlesmith.paper import Pool, Suggestion
@@ -16,6 +17,8 @@ _ALIKE = (0.72, 0.8, 0.9, 1.0)
 
 def judge(titles: Sequence[str], pool: Pool, ranker: Ranker, options: Options) -> list[Suggestion]:
     """Callegari et al. 4.1: the ranker's probability times the share of rules passed."""
+    if not pool.evidence:
+        raise TitlesmithError("The generator wrote no title for this text, so there is nothing to compare one with.")
     checks = [check(title, options.venue, options.limits) for title in titles]
     probabilities = [round(each, 6) for each in ranker.probabilities(list(map(to_unicode, titles)), pool)]
     return [
