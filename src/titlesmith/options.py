@@ -49,8 +49,8 @@ class Options:
                 raise TitlesmithError(f"{name} must be one of {known}, not {getattr(self, name)!r}.")
         venue = find_venue(self.venue) if self.venue else None
         constraints = Constraints(
-            _least(self.max_words, venue and venue.max_words),
-            _least(self.max_chars, venue and venue.max_chars),
+            _least(self.max_words, venue.max_words if venue else None),
+            _least(self.max_chars, venue.max_chars if venue else None),
             _terms("require", self.require),
             _terms("avoid", self.avoid),
             self.form,

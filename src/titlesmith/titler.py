@@ -63,7 +63,7 @@ class Titler:
 
     def score(self, title: str, abstract: str, domain: Domain = None, **options: Any) -> Suggestion:
         """Any title, judged as a suggestion would be."""
-        chosen = Options(**options | {"n": 1})
+        chosen = Options(**options)
         pool = self.pool(Paper("abstract", abstract=abstract), parse_domain(domain), Options(n=1))
         return self.judge([title], pool, chosen)[0]
 
@@ -76,9 +76,9 @@ class Titler:
             pool = self.pool(paper, paper.domain, options)
             if not pool.candidates:
                 raise TitlesmithError(why_no_title(pool))
+            suggestions = self.judge([candidate.title for candidate in pool.candidates], pool, options)
         except TitlesmithError as error:
             return Result(replace(paper, error=str(error)))
-        suggestions = self.judge([candidate.title for candidate in pool.candidates], pool, options)
         best_first = ranked(suggestions, pool, options.rank_by)
         notes, current = list(warnings_about(pool, options.n)), None
         try:

@@ -45,6 +45,11 @@ def test_a_word_that_the_text_spells_out_is_left_so():
     assert spellings.restore(title) == "alpha-helix and TNF-α in Erdős graphs for p < 1/n"
 
 
+def test_a_name_keeps_its_greek_letter_unless_the_text_also_has_it_alone():
+    spellings = Spellings("TGF-β and TNF-α, but also TNF, act on cells.")
+    assert spellings.restore("TGF, TGF beta, TGF-beta and TNF") == "TGF-β, TGF-β, TGF-β and TNF"
+
+
 @given(st.text() | st.text("$\\{}_^~ abfrc1é%&", max_size=40))
 def test_any_text_becomes_ascii_that_t5_can_spell(text):
     plain = to_plain(to_unicode(text))

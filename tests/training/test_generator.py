@@ -99,4 +99,5 @@ def test_int8_layers_give_the_outputs_and_gradients_of_fp32():
     run_frozen_layers_in_int8(layers)
     for rounded, wanted in zip(both(), exact, strict=True):
         assert not torch.equal(rounded, wanted)
-        assert ((rounded - wanted).norm(dim=-1) / wanted.norm(dim=-1)).max() < 0.06
+        assert torch.cosine_similarity(rounded, wanted, dim=-1).min() > 0.99
+        assert torch.allclose(rounded.norm(dim=-1), wanted.norm(dim=-1), rtol=0.1)

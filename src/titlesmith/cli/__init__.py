@@ -43,3 +43,8 @@ def main() -> None:
     except (TitlesmithError, OSError) as error:
         complain(str(error))
         sys.exit(2)
+    except ImportError as error:
+        # This is how a compiled module reports a Ctrl-C that came while it was loading.
+        if isinstance(error.__context__, KeyboardInterrupt):
+            sys.exit(130)
+        raise

@@ -1,5 +1,6 @@
 """The experiments that title the papers a second time."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import numpy as np
 from sklearn.metrics import average_precision_score, precision_recall_curve
 
 from titlesmith.domains import group_of
+from titlesmith.errors import TitlesmithError
 from titlesmith.evaluation.measures import Findings, gain, percent, rule_changes, summary
 from titlesmith.evaluation.rouge import rouge_table, with_interval
 from titlesmith.evaluation.system import System, first_titles
@@ -16,12 +18,18 @@ from titlesmith.options import Options
 from titlesmith.paper import Paper
 from titlesmith.style import PRESETS
 
+log = logging.getLogger(__name__)
+
 _CURVE_POINTS = 200
 
 
-def untuned(system: System, papers: Sequence[Paper]) -> Findings:
+def untuned(system: System, papers: Sequence[Paper]) -> Findings | None:
     """The checkpoint before tuning, its first of five beams unfiltered, beside the tuned model on the same papers."""
-    pools = CorpusPools(system.generator.untuned(), *system.where)(papers, Options(n=1))
+    try:
+        pools = CorpusPools(system.generator.untuned(), *system.where)(papers, Options(n=1))
+    except TitlesmithError as error:  # a fully tuned model outlives its base, which may be gone or unconvertible
+        log.warning("The untuned checkpoint of %s is left out. %s", system.name, error)
+        return None
     titles = [pool.evidence[0].title if pool.evidence else "" for pool in pools]
     return _rouge(papers, titles) | {"gain_from_tuning": gain(papers, _first(system, papers), titles)}
 

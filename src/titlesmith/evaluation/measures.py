@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -46,7 +47,7 @@ def shown_findings(papers: Sequence[Paper], shown: Shown) -> Findings:
     lists = [[suggestion.title for suggestion in suggestions] for suggestions in shown]
     both = list(zip(papers, lists, strict=True))
     best = [max((rouge1(paper.title or "", title) for title in titles), default=0) for paper, titles in both]
-    alike = [np.mean([rouge1(*pair) for pair in combinations(titles, 2)]) for titles in lists if len(titles) > 1]
+    alike = [fmean(rouge1(*pair) for pair in combinations(titles, 2)) for titles in lists if len(titles) > 1]
     inventions = [title for paper, titles in both for title in titles if _invents(title, paper.abstract or "")]
     count = sum(map(len, lists))
     return {

@@ -6,7 +6,7 @@ from titlesmith.evaluation import plots
 from titlesmith.evaluation.measures import Findings
 from titlesmith.evaluation.page import Block, Heading, Plot, Table, Text
 from titlesmith.evaluation.rouge import METRICS
-from titlesmith.style.limits import RULE_NAMES
+from titlesmith.style import RULES
 
 _ROUGE = ["ROUGE-1", "ROUGE-2", "ROUGE-L"]
 _ORDERS = {"generator": "generator's first", "ranker": "ranker", "combined": "ranker × rules"}
@@ -44,7 +44,7 @@ def report_blocks(findings: Findings) -> Iterator[Block]:
 def _systems(findings: Findings) -> Iterator[tuple[str, Findings]]:
     yield "First sentence", findings["first_sentence"]
     for name, model in findings["models"].items():
-        if "untuned" in model:
+        if model.get("untuned"):
             yield f"{name}, untuned", model["untuned"]
         yield from ((f"{name}, {label}", model[order]) for order, label in _ORDERS.items())
 
@@ -113,10 +113,10 @@ def _tags(models: Findings) -> Iterator[Block]:
 def _rule_table(models: Findings) -> Table:
     changes = {name: model["rule_changes"] for name, model in models.items()}
     rows = [
-        [name, f"{each['changed']} of {each['papers']}", *(each["by_rule"].get(rule, 0) for rule in RULE_NAMES)]
+        [name, f"{each['changed']} of {each['papers']}", *(each["by_rule"].get(rule, 0) for rule in RULES)]
         for name, each in changes.items()
     ]
-    return Table(["Model", "Changed", *RULE_NAMES], rows, "How often the rules change the first choice, and which.")
+    return Table(["Model", "Changed", *RULES], rows, "How often the rules change the first choice, and which.")
 
 
 def _interval(value: Findings) -> str:

@@ -31,6 +31,7 @@ class Search:
     samples: int = 0
     top_k: int = 1
     length_penalty: float = 1.0
+    min_tokens: int = 1
     max_tokens: int = 48
     no_repeat: int = 0
     shortlist: bool = False
@@ -73,6 +74,7 @@ class Engine:
             no_repeat_ngram_size=search.no_repeat,
             suppress_sequences=[self._tokens(ids) for ids in search.banned] or None,
             max_input_length=0,
+            min_decoding_length=search.min_tokens,
             max_decoding_length=search.max_tokens,
             use_vmap=search.shortlist,
             disable_unk=True,
@@ -86,7 +88,7 @@ class Engine:
         return hypotheses
 
     def _tokens(self, ids: Sequence[int]) -> list[str]:
-        return [self.tokenizer.id_to_token(index) for index in ids]
+        return [self.tokenizer.id_to_token(index) or "" for index in ids]
 
 
 class RememberingEngine(Engine):

@@ -42,6 +42,8 @@ class Steering:
             return  # a paper's method stays as it was published
         if constraints.require:
             yield from self._towards_required(best)
+        if constraints.form == "long":  # a short abstract tempts the model to stop early
+            yield self._after(self._forms[0], openings=_OPENINGS, min_tokens=min(24, self._plain.max_tokens))
         for form in self._forms[:4]:
             if constraints.form and form == self._forms[0]:
                 yield self._after(form, beams=_BEAMS)

@@ -52,10 +52,11 @@ class ModelFolder:
     def open(cls, name: str | Path) -> "ModelFolder":
         """A bundled model by name, or a folder by path. `./base` is a folder; `base` is the bundled model."""
         bundled = sorted(path.parent.name for path in BUNDLED.glob(f"*/{MANIFEST}"))
+        generators = ", ".join(each for each in bundled if each != "ranker")
         path = BUNDLED / name if name in bundled else Path(name).expanduser()
         if not (path / MANIFEST).is_file():
             raise TitlesmithError(
-                f"'{name}' is neither a bundled model ({', '.join(bundled)}) nor a folder with a {MANIFEST}, "
+                f"'{name}' is neither a bundled model ({generators}) nor a folder with a {MANIFEST}, "
                 "as `titlesmith train` writes."
             )
         try:
@@ -88,7 +89,7 @@ def open_models(model: str | Path, ranker: str | Path | None = None) -> tuple[Mo
     first = ModelFolder.open(model)
     if first.manifest.kind == "ranker":
         first, ranker = ModelFolder.open(first.manifest.settings["generator"]), ranker or model
-    second = ModelFolder.open(ranker or "ranker") if ranker or (BUNDLED / "ranker").exists() else first  # TEMP
-    if ranker and second.manifest.kind != "ranker":
+    second = ModelFolder.open(ranker or "ranker")
+    if second.manifest.kind != "ranker":
         raise TitlesmithError(f"'{ranker}' is a generator, not a ranker.")
     return first, second

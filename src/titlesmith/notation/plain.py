@@ -22,6 +22,7 @@ _SIGNS = {
 _STAND_INS = {"^": "**", "{": "(", "}": ")", "\\": "/", "`": "'", "→": "->", "±": "+/-", "°": " deg", "—": " - "}
 _OUTSIDE_VOCABULARY = re.compile(r"[^ -~]|[\\{}^~<`]")
 _EXPONENT = re.compile(rf"(?<=[0-9])(?=[{SUPERSCRIPTS}])")
+_LETTERED_NAME = re.compile(r"\b([A-Z][A-Z0-9]{1,20})-([α-ω])(?!\w)")
 _PIECES = re.compile(r"[-–/,()]")
 
 
@@ -63,6 +64,11 @@ class Spellings:
         self._spellings = {
             plain: counts.most_common(1)[0][0] for plain, counts in votes.items() if re.search("[A-Za-z0-9]", plain)
         }
+        # "TGF" is not "TGF-β". Where the text never has the name without its letter, a title gets the letter back.
+        for match in _LETTERED_NAME.finditer(text):
+            name, letter = match[1], to_plain(match[2])
+            if votes[name].total() == votes[to_plain(match[0])].total():
+                self._spellings |= dict.fromkeys([name, f"{name} {letter}", name + letter], match[0])
         changed = sorted((plain for plain, real in self._spellings.items() if plain != real), key=len, reverse=True)
         for plain in changed:
             self._spellings.setdefault(plain.lower(), self._spellings[plain])

@@ -64,7 +64,7 @@ def to_tex(title: str, source: str = "") -> str:
     for match in _FORMULA.finditer(" ".join(source.split())):
         body = match[match.lastindex or 0]
         shown = to_unicode(f"\\({body}\\)")
-        if shown and not shown.isdigit() and shown not in {"a", "A", "I"}:
+        if not re.fullmatch(r"[0-9]*|[aAI]", shown):
             typed[shown] = f"${body.strip()}$"
     known = [
         ("(?<![A-Za-z0-9])" if shown[0].isascii() else "")

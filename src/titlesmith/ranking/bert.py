@@ -29,10 +29,11 @@ class BertInput:
         """The text, and the word that starts at each token."""
         plain = to_plain(source[: self._max_chars])
         encoding = self.tokenizer.encode(plain)
-        starts = {}
-        for position, word in enumerate(encoding.word_ids):
-            if word is not None and word != encoding.word_ids[position - 1]:
-                start, end = encoding.word_to_chars(word)
+        starts: dict[int, str] = {}
+        word_ids = encoding.word_ids
+        for position, word in enumerate(word_ids):
+            if word is not None and word != word_ids[position - 1]:
+                start, end = encoding.word_to_chars(word) or (0, 0)
                 starts.update((position, found) for found in words(plain[start:end]))
         return encoding, starts
 

@@ -27,10 +27,6 @@ class Ranker(Protocol):
 
 
 def load_ranker(model: ModelFolder, workers: int = 1, threads_each: int = 1) -> Ranker:
-    if model.manifest.kind == "generator":  # TEMP
-        from titlesmith.ranking.consensus import consensus
-
-        return type("StandIn", (), {"probabilities": lambda self, t, pool: consensus(t, pool.evidence)})()
     method = model.manifest.settings["method"]
     for name in (BERT_HEAD, TITLE_HEAD, HABITS) if method == "words" else (BERT_HEAD,):
         if not (model.path / name).is_file():
