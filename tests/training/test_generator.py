@@ -5,6 +5,7 @@ import sys
 
 import pytest
 import torch
+from safetensors.numpy import load_file
 
 from titlesmith import Titler, read
 from titlesmith.models.folder import ModelFolder
@@ -49,6 +50,15 @@ def test_lora_on_a_hub_checkpoint_writes_an_adapter_with_its_record(command, pap
     assert manifest.base_revision in (folder / "README.md").read_text()
     assert (folder / "loss.png").read_bytes().startswith(b"\x89PNG")
     assert json.loads((folder / "titlesmith.json").read_text())["format_version"] == 1
+
+
+def test_training_on_from_an_adapter_starts_at_its_weights_and_remembers_its_papers(command, papers, tmp_path):
+    command("train", "generator", *papers, "--base-model", "small", "--steps", 1, "--learning-rate", 1e-5)
+    earlier, later = ModelFolder.open("small"), ModelFolder.open(tmp_path / "model")
+    assert later.manifest.base_revision == earlier.manifest.base_revision
+    assert later.papers_seen() == earlier.papers_seen() | {"bees", "moth"}
+    before, after = (load_file(each.path / "adapter_model.safetensors") for each in (earlier, later))
+    assert 0 < max(abs(before[name] - after[name]).max() for name in before) < 1e-3
 
 
 def test_a_run_resumes_from_its_last_whole_checkpoint(command, tiny, papers, tmp_path):

@@ -30,8 +30,8 @@ class Base:
     """Whether users can fetch it and read it without torch. If not, the folder must carry all the weights."""
 
     @classmethod
-    def find(cls, name: str) -> "Base":
-        path = fetch_checkpoint(name)
+    def find(cls, name: str, revision: str | None = None) -> "Base":
+        path = fetch_checkpoint(name, revision)
         revision = None if Path(name).is_dir() else path.name
         if (path / "tokenizer.json").exists():
             tokenizer = Tokenizer.from_file(str(path / "tokenizer.json"))

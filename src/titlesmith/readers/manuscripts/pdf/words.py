@@ -5,7 +5,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, repeat
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
@@ -21,6 +21,7 @@ _ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([a-zA-Zı])")
 # Fonts in TeX's T1 encoding that do not say what their characters mean.
 _T1 = str.maketrans({"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl", "\x15": "–", "\x16": "—"})
 _MATHS_ALPHABETS = re.compile("[\U0001d400-\U0001d7ff]+")
+_MAY_BE_SCRIPT = re.compile(r"[0-9]|[^\x00-\x7f]")
 SMALLER = 0.85
 
 
@@ -43,7 +44,8 @@ class Page:
     def words(self) -> Iterator[Word]:
         """Upright words, in the order of the file. Stamps and watermarks are set at an angle."""
         page, code = self._page, pdfium.FPDFText_GetUnicode
-        text = "".join([chr(min(code(page, index), 0x10FFFF)) for index in range(pdfium.FPDFText_CountChars(page))])
+        codes = map(code, repeat(page), range(pdfium.FPDFText_CountChars(page)))
+        text = "".join(map(chr, map(min, codes, repeat(0x10FFFF))))
         # Python counts \x1c to \x1f as spaces, and a T1 font has ligatures there.
         for match in _WORD.finditer(re.sub("[\x1c-\x1f]", "x", text)):
             first, last = match.start(), match.end() - 1
@@ -51,7 +53,8 @@ class Page:
             if size < 1 or abs(self._matrix.b) > 0.05 * abs(self._matrix.a):
                 continue
             letters = text[first : last + 1]
-            if last > first and (not letters.isalpha() or abs(self._place(last)[1] - baseline) > 0.1 * size):
+            # Each call into PDFium costs, so only words that may have a script are looked at letter by letter.
+            if last > first and (_MAY_BE_SCRIPT.search(letters) or abs(self._baseline(last) - baseline) > 0.1 * size):
                 letters, baseline, size = self._with_scripts(letters, first)
             pdfium.FPDFText_GetLooseCharBox(page, last, self._box)
             pdfium.FPDFText_GetFontInfo(page, first, self._font, len(self._font), None)
@@ -63,11 +66,12 @@ class Page:
         scale = math.hypot(self._matrix.c, self._matrix.d)
         return self._x.value, self._y.value, abs(pdfium.FPDFText_GetFontSize(self._page, index)) * scale
 
+    def _baseline(self, index: int) -> float:
+        pdfium.FPDFText_GetCharOrigin(self._page, index, self._x, self._y)
+        return self._y.value
+
     def _with_scripts(self, letters: str, first: int) -> tuple[str, float, float]:
         """A word with its superscripts and subscripts, and the baseline and size of its main letters."""
-        places = [self._place(first), self._place(first + len(letters) - 1)]
-        if letters.isascii() and not any(map(str.isdigit, letters)) and places[0][1:] == places[1][1:]:
-            return letters, *places[0][1:]
         places = [self._place(first + offset) for offset in range(len(letters))]
         _, baseline, size = max(places, key=lambda place: place[2])
         shifts = [0 if own > SMALLER * size else shift_of(y - baseline, size) for _, y, own in places]
