@@ -35,7 +35,7 @@ def main() -> None:
     if not err.is_terminal:
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     log = logging.getLogger("titlesmith")
-    log.addHandler(_ToTerminal())
+    log.handlers = [_ToTerminal()]
     log.setLevel(logging.INFO)
     log.propagate = False
     try:

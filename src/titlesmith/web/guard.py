@@ -146,4 +146,6 @@ def url_of(listener: socket.socket) -> str:
 def server_for(app: ASGIApp) -> uvicorn.Server:
     """`server_for(app).run([listen(host, port)])` serves until Ctrl-C, or until `should_exit` is set."""
     # No access log, since a path may hold a secret link.
-    return uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=5))
+    # No log_config either: applying one closes every logging handler in the process.
+    config = uvicorn.Config(app, log_config=None, log_level="warning", access_log=False, timeout_graceful_shutdown=5)
+    return uvicorn.Server(config)

@@ -36,8 +36,8 @@ def test_macros_in_a_title():
         ("", r"\SI{5}{\kilo\metre} and \textcolor{red}{more}\todo[inline]{Check}", "5 km and more"),
         ("", r"\deleted{some}\replaced{all}{no} \unheardof{moths} with \ourtool now", "all moths with ourtool now"),
         ("", r"\(a<b\) and \begin{equation}c=d\label{e}\end{equation}", "$a<b$ and $c=d$"),
-        (r"\def\R{\ensuremath{\mathbb{R}}}", r"\R and $\R^n$", r"$\mathbb{R}$ and ${\mathbb{R}}^n$"),
-        (r"\newcommand\g{\gamma}\def\p{p}", r"$\g\p$", r"$\gamma p$"),
+        (r"\def\R{\ensuremath{\mathbb{R}}}", r"\R and $\R^n$", "ℝ and ℝⁿ"),
+        (r"\newcommand\g{\gamma}\def\p{p}", r"$\g\p$ and $\frac{\g\p}2$", r"γp and $\frac{\gamma p}2$"),
         (r"\newcommand{\pair}[2][left]{#1 and #2}", r"\pair{right}, \pair[up]{down}", "left and right, up and down"),
         (r"\def\m{Moth}\def\mc{\m-Chat}", r"\mc and \m{}s", "Moth-Chat and Moths"),
         (r"\NewDocumentCommand{\x}{s m}{(#2)}", r"\x*{it}", "(it)"),
@@ -49,7 +49,7 @@ def test_macros_in_a_title():
         ("", r"it\begin{comment} not 100% this\end{comment}\vskip 2pt", "it"),
     ],
 )
-def test_prose_becomes_unicode_and_maths_stays_tex(preamble, typed, expected):
+def test_prose_and_simple_maths_become_unicode(preamble, typed, expected):
     paper = paper_of(rf"\begin{{abstract}}Here we study {typed}.\end{{abstract}}", preamble)
     assert paper.abstract == f"Here we study {expected}."
 
@@ -96,7 +96,7 @@ def test_an_opening_paragraph_is_not_taken_for_a_missing_abstract():
 
 def test_a_file_that_is_only_the_abstract(read):
     paper = read("abstract.tex", r"We cut CO$_2$ by 8\% in \emph{every} case.")
-    assert (paper.title, paper.abstract) == (None, "We cut CO$_2$ by 8% in every case.")
+    assert (paper.title, paper.abstract) == (None, "We cut CO₂ by 8% in every case.")
 
 
 @pytest.mark.parametrize(
