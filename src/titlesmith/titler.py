@@ -74,13 +74,14 @@ class Titler:
         paper = replace(paper, domain=known or domain, warnings=(*paper.warnings, *notes))
         try:
             pool = self.pool(paper, paper.domain, options)
+            paper = replace(paper, warnings=(*paper.warnings, *warnings_about(pool, options.n)))
             if not pool.candidates:
                 raise TitlesmithError(why_no_title(pool))
             suggestions = self.judge([candidate.title for candidate in pool.candidates], pool, options)
         except TitlesmithError as error:
             return Result(replace(paper, error=str(error)))
         best_first = ranked(suggestions, pool, options.rank_by)
-        notes, current = list(warnings_about(pool, options.n)), None
+        notes, current = [], None
         try:
             current = self.judge([paper.title], pool, options)[0] if paper.title else None
         except TitlesmithError as error:

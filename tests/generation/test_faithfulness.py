@@ -22,6 +22,7 @@ def fault(source, title):
         (STARS, "dating stars in France", "'France'"),
         (STARS, "Chronos: dating stars", "'Chronos'"),
         (STARS, "dating stars in andromedonia", "'andromedonia'"),
+        (STARS, "a new era for the king of stars", "about something else"),
         (STARS, "dating dating stars", "doubles"),
         (STARS, "dating stars and stars", "doubles"),
         (STARS, "electron scattering for electron scattering", "doubles"),

@@ -21,6 +21,7 @@ _CLAIM = re.compile(
     r"protect|rais|reduc|reliev|restor|revers|shorten|speed|suppress|treat)(?:e|s|es|ed|ing)?"
     r"|effective|efficacious|beneficial|superior|associated|linked|shorter|fewer|better|reduction|improvement"
 )
+_LEAST_SHARED = 0.25
 _REPEATS_IN_IDIOM = frozenset({"to", "by", "on", "of", "in", "after", "versus", "vs"})
 
 
@@ -40,6 +41,8 @@ class Faithfulness:
         """Why the title must not be suggested, if there is a reason."""
         if term := self.invented(title):
             return f"'{term}' is not in the source"
+        if len((about := _content(title)) & self._stems) <= _LEAST_SHARED * len(about):
+            return "it is about something else"
         if self._doubles(title):
             return "it doubles a word"
         if self._reverses(title.lower()):
