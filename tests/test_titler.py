@@ -118,7 +118,7 @@ def test_many_is_lazy_in_order_and_goes_on_past_a_bad_record(titler):
     [
         ({"max_words": 5}, lambda title: len(title.split()) <= 5),
         ({"max_chars": 50, "avoid": "model"}, lambda title: len(title) <= 50 and "model" not in title.lower()),
-        ({"avoid": ["sarcasm"]}, lambda title: "sarcasm" not in title.lower()),
+        ({"avoid": ["sarcasm", "quantum"]}, lambda title: "sarcasm" not in title.lower()),
         ({"require": ["prosody", "podcasts"]}, lambda title: "Prosody" in title and "Podcasts" in title),
         ({"venue": "nature"}, lambda title: len(title) <= 75 and ":" not in title and title[1:] == title[1:].lower()),
         *(({"form": form}, lambda title, form=form: has_form(title, form)) for form in FORMS),

@@ -33,7 +33,9 @@ class Steering:
             return replace(self._plain, beams=count)
         if self._constraints.form:
             return self._after(self._forms[0], openings=count)
-        return replace(self._plain, openings=count, beams=self._decoding.beams, no_repeat=4, shortlist=True)
+        # CTranslate2 fails on a banned token that is not in the shortlist.
+        shortlist = not self._plain.banned
+        return replace(self._plain, openings=count, beams=self._decoding.beams, no_repeat=4, shortlist=shortlist)
 
     def further(self, best: Callable[[], Sequence[str]]) -> Iterator[Search]:
         """More searches, the most promising first, for while there are too few titles. `best` gives those so far."""
