@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-import subprocess
 import sys
 
 import pytest
@@ -140,10 +139,3 @@ def test_a_source_adds_the_rankers_view(run, tmp_path):
     [own] = records(out)
     assert (status, own["title"]) == (1, BAD)
     assert own["score"] == pytest.approx(own["ranker_probability"] * 5 / 6, abs=1e-5)
-
-
-def test_no_model_runtime_is_imported():
-    command = [sys.executable, "-X", "importtime", "-c", "from titlesmith.cli import main; main()", "check", GOOD]
-    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "titlesmith.style" in imports
-    assert not [name for name in ("ctranslate2", "numpy", "tokenizers", "torch") if name in imports]

@@ -6,21 +6,22 @@ import sys
 
 import typer
 
-from titlesmith.cli import check, data, download, evaluate, read, serve, study, suggest, train
+from titlesmith.cli.commands import Commands
 from titlesmith.cli.console import complain, err
 from titlesmith.errors import TitlesmithError
 
 app = typer.Typer(
-    help="Ranked, faithful titles for research papers. No text leaves this machine.",
+    cls=Commands,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in suggest.suggest, read.read, check.check, download.download, serve.serve, evaluate.evaluate:
-    app.command()(command)
-for name, group in ("data", data.app), ("train", train.app), ("study", study.app):
-    app.add_typer(group, name=name)
+
+
+@app.callback()
+def _titlesmith() -> None:
+    """Ranked, faithful titles for research papers. No text leaves this machine."""
 
 
 class _ToTerminal(logging.Handler):

@@ -4,6 +4,7 @@ import re
 import tomllib
 import unicodedata
 from functools import cache
+from itertools import dropwhile
 from pathlib import Path
 
 DATA = Path(__file__).parent / "data"
@@ -24,7 +25,8 @@ FUNCTION_WORDS = frozenset().union(
 
 @cache
 def word_list(name: str) -> frozenset[str]:
-    return frozenset(line for line in (DATA / f"{name}.txt").read_text("utf-8").splitlines() if line[:1] not in "#")
+    lines = (DATA / f"{name}.txt").read_text("utf-8").splitlines()
+    return frozenset(dropwhile(lambda line: line.startswith("#"), lines))
 
 
 def stems(word: str) -> list[str]:
