@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -38,3 +40,23 @@ def test_the_papers_method_and_its_grid(run, corpus, tmp_path):
     titler, paper = Titler.load("small", ranker=tmp_path / "ranker"), next(read(corpus))
     [result] = titler.suggest_many([paper])
     assert len({each.ranker_probability for each in [*result.suggestions, result.current]}) > 1
+
+
+@pytest.mark.parametrize("grid", [False, True])
+def test_two_processes_under_torchrun(tiny, corpus, tmp_path, grid):
+    folder = tmp_path / "ranker"
+    torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1"]
+    run = ["-m", "titlesmith", "train", "ranker", corpus, "-o", folder, "--generator", "small", "--abstracts", 4]
+    run += ["--base-model", tiny("bert"), "--steps", 2, "--batch-size", 1]
+    run += ["--preset", "callegari", "--grid", "--epochs", 2, "--learning-rate", 1e-4] if grid else []
+    line = list(map(str, [*torchrun, "--nproc-per-node", 2, *run]))
+    done = subprocess.run(line, capture_output=True, encoding="utf-8", timeout=600)
+    assert done.returncode == 0, done.stderr
+    assert (done.stderr.count("Done."), done.stderr.count("Fitting the head")) == (1, 0 if grid else 1)
+    if grid:
+        assert [trial["dropout"] for trial in json.loads((folder / "grid.json").read_text())] == [0, 0.1]
+    else:
+        # One process makes candidates for two abstracts at most.
+        assert ModelFolder.open(folder).manifest.training["pools"] >= 3
+    [result] = Titler.load(folder).suggest_many([next(read(corpus))])
+    assert len({each.ranker_probability for each in result.suggestions}) > 1

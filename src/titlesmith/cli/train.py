@@ -64,7 +64,7 @@ def generator(
     with needs_extra("train"):
         from titlesmith.training.generator import train_generator
     train_generator(*_begin(train, validation, threads), output, settings, device)
-    err.print(f"Done. Try it: titlesmith suggest FILE --model {output}")
+    _end(output)
 
 
 @app.command()
@@ -113,7 +113,7 @@ def ranker(
         search_grid(*papers, output, settings, free, device, threads)
     else:
         train_ranker(*papers, output, settings, device, threads)
-    err.print(f"Done. Try it: titlesmith suggest FILE --model {output}")
+    _end(output)
 
 
 def _begin(train: Path, validation: Path | None, threads: int | None) -> tuple[list[Paper], list[Paper]]:
@@ -127,6 +127,13 @@ def _begin(train: Path, validation: Path | None, threads: int | None) -> tuple[l
     held_out = titled_papers(validation) if validation else hold_out(papers)
     abstracts = {paper.abstract for paper in held_out}
     return [paper for paper in papers if paper.abstract not in abstracts], held_out
+
+
+def _end(output: Path) -> None:
+    from titlesmith.training.processes import is_first
+
+    if is_first():
+        err.print(f"Done. Try it: titlesmith suggest FILE --model {output}")
 
 
 def _settings(presets: dict[str, Settings], preset: str, given: dict[str, Any]) -> Settings:

@@ -4,7 +4,6 @@ import ctypes
 import hashlib
 import json
 import logging
-import os
 import platform
 import shutil
 import time
@@ -19,6 +18,7 @@ from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArgu
 
 from titlesmith.errors import TitlesmithError
 from titlesmith.training.precision import choose_device, fastest_precision, run_frozen_layers_in_int8
+from titlesmith.training.processes import is_first
 from titlesmith.training.settings import RunSettings
 
 log = logging.getLogger(__name__)
@@ -43,6 +43,8 @@ def prepare_process(threads: int | None) -> None:
     """For a process whose whole job is training."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    if not is_first():
+        logging.getLogger("titlesmith").setLevel(logging.WARNING)
     if threads:
         torch.set_num_threads(threads)
 
@@ -58,7 +60,7 @@ def claim_folder(folder: Path, settings: RunSettings, examples: Iterable[str]) -
             raise TitlesmithError(f"{folder} holds a run with another {', '.join(changed)}. Choose another folder.")
     elif folder.exists() and any(path.name != CHECKPOINTS for path in folder.iterdir()):
         raise TitlesmithError(f"{folder} is not empty and holds no run to resume. Choose another folder.")
-    elif os.environ.get("RANK", "0") == "0":
+    elif is_first():
         record.parent.mkdir(parents=True, exist_ok=True)
         record.with_suffix(".new").write_text(json.dumps(run), encoding="utf-8")
         record.with_suffix(".new").replace(record)

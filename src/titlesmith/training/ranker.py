@@ -27,6 +27,7 @@ from titlesmith.ranking.ranker import BERT_HEAD, HABITS, TITLE_HEAD, WordRanker
 from titlesmith.training import loop
 from titlesmith.training.examples import batches_by_length, shuffled_batches
 from titlesmith.training.export import Base, replacing_files, save_description, save_weights, training_record
+from titlesmith.training.processes import Processes, is_first, own_threads
 from titlesmith.training.ranker_models import Batches, BertWithHead, Labelled, labelled_titles, labelled_words
 from titlesmith.training.settings import RankerSettings
 from titlesmith.training.title_head import fit_head, word_habits
@@ -45,6 +46,7 @@ def train_ranker(
 ) -> None:
     """Write a ranker's folder. Called again on the same folder, it resumes, making no candidate twice."""
     generator, _ = open_models(settings.generator)
+    processes = Processes(device)
     set_seed(settings.seed)
     base = Base.find(settings.base_model)
     run = _Run(base, BertWithHead(base, settings), settings, generator, folder, device)
@@ -52,9 +54,9 @@ def train_ranker(
 
     def told_apart(chosen: Sequence[Paper]) -> tuple[list[Paper], list[Pool]]:
         """The papers whose candidates are not all equally good, with their pools."""
-        make = CorpusPools(generator, searches or folder / loop.CHECKPOINTS, device, threads)
-        both = zip(chosen, make(chosen, Options(n=1), settings.decoding), strict=True)
-        kept = [(paper, pool) for paper, pool in both if len(set(_rouge(paper, pool))) > 1]
+        make = CorpusPools(generator, searches or folder / loop.CHECKPOINTS, device, own_threads(threads))
+        pools = processes.share(lambda some: make(some, Options(n=1), settings.decoding), chosen)
+        kept = [(paper, pool) for paper, pool in zip(chosen, pools, strict=True) if len(set(_rouge(paper, pool))) > 1]
         if not kept:
             raise TitlesmithError("No abstract got a better and a worse candidate. Use more, or a better generator.")
         return [paper for paper, _ in kept], [pool for _, pool in kept]
@@ -66,13 +68,15 @@ def train_ranker(
     checks = validation[: settings.validation_size]
     if settings.method == "classifier":
         run.tune_classifier(told_apart(eligible[: settings.abstracts]), told_apart(checks))
-        return
-    # The head must learn how far to trust BERT and the word counts on papers that are new to both.
-    set_aside = {paper.id for paper in papers[: len(papers) // 2]}
-    run.tune_words([paper for paper in papers if paper.id not in set_aside], checks)
-    for_head = [paper for paper in eligible if paper.id in set_aside][: settings.abstracts]
-    used = {paper.id for paper in for_head}
-    run.fit_words(*told_apart(for_head), [paper for paper in papers if paper.id not in used])
+    else:
+        # The head must learn how far to trust BERT and the word counts on papers that are new to both.
+        set_aside = {paper.id for paper in papers[: len(papers) // 2]}
+        run.tune_words([paper for paper in papers if paper.id not in set_aside], checks)
+        for_head = [paper for paper in eligible if paper.id in set_aside][: settings.abstracts]
+        used, examples = {paper.id for paper in for_head}, told_apart(for_head)
+        if is_first():
+            run.fit_words(*examples, [paper for paper in papers if paper.id not in used])
+    processes.wait()
 
 
 def search_grid(
@@ -94,13 +98,17 @@ def search_grid(
         if not result.exists():
             log.info("Trying %s.", choice)
             train_ranker(papers, validation, trial, replace(settings, **choice), device, threads, work)
+        if not is_first():
+            continue
+        if not result.exists():
             result.write_text(str(ModelFolder.open(trial).manifest.training["validation_loss"][-1][1]), "utf-8")
         trials.append({**choice, "validation_loss": float(result.read_text("utf-8"))})
         # A trial with its optimizer state is over a gigabyte, and the paper's grid has 96.
         if trial.exists() and min(trials, key=lambda each: each["validation_loss"]) is trials[-1]:
             shutil.copytree(trial, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns(loop.CHECKPOINTS))
         shutil.rmtree(trial, ignore_errors=True)
-    (folder / "grid.json").write_text(json.dumps(trials, indent=2), encoding="utf-8")
+    if is_first():
+        (folder / "grid.json").write_text(json.dumps(trials, indent=2), encoding="utf-8")
 
 
 def _rouge(paper: Paper, pool: Pool) -> list[float]:
