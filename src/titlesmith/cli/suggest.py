@@ -1,10 +1,11 @@
 """`titlesmith suggest`."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from itertools import chain, islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -14,6 +15,7 @@ from titlesmith.cli.papers import report_problems
 from titlesmith.cli.read import Columns, parse_columns
 from titlesmith.cli.results import show_result
 from titlesmith.cli.rule_options import Config, Preset, SkipRules, build_limits
+from titlesmith.errors import TitlesmithError
 from titlesmith.paper import Paper, Result
 
 Titling = Callable[[Iterable[Paper]], Iterator[Result]]
@@ -64,6 +66,13 @@ def suggest(
     ranker: Ranker = None,
     device: Device = "auto",
     threads: Threads = None,
+    engine: Annotated[
+        Literal["local", "ray"], typer.Option(help="This process, or Ray: on this machine or on a cluster.")
+    ] = "local",
+    ray_address: Annotated[
+        str | None,
+        typer.Option(metavar="HOST:PORT|auto", help="A running cluster, for --engine ray. By default, RAY_ADDRESS."),
+    ] = None,
 ) -> None:
     """Ranked titles for each paper in SOURCE."""
     from titlesmith.domains import parse_domain
@@ -79,6 +88,8 @@ def suggest(
     }  # fmt: skip
     # Whatever can be refused is refused before a model is downloaded.
     Options(**options)
+    if ray_address and engine != "ray":
+        raise TitlesmithError("--ray-address is for --engine ray. Add that, or leave the address out.")
     tag, folders, papers = parse_domain(domain), open_models(model, ranker), read(source, parse_columns(column))
 
     def title(papers: Iterable[Paper]) -> Iterator[Result]:
@@ -86,11 +97,20 @@ def suggest(
         for paper in papers:
             if paper.error and not paper.sections:
                 yield Result(paper)
-                continue
-            from titlesmith.titler import Titler
+            else:
+                yield from on_engine(chain([paper], papers))
 
-            titler = Titler.load(model, ranker=ranker, device=device, threads=threads)
-            yield from titler.suggest_many(chain([paper], papers), tag, **options)
+    def on_engine(papers: Iterable[Paper]) -> Iterator[Result]:
+        if engine == "ray":
+            from titlesmith.cluster import suggest_on_ray
+
+            address = ray_address or os.environ.get("RAY_ADDRESS")
+            address = None if address == "local" else address
+            tagged = options | {"domain": tag}
+            return suggest_on_ray(papers, folders, tagged, address=address, device=device, threads=threads)
+        from titlesmith.titler import Titler
+
+        return Titler.load(model, ranker=ranker, device=device, threads=threads).suggest_many(papers, tag, **options)
 
     if output:
         job = options | {"limits": asdict(limits), "domain": tag, "model": [fingerprint(each) for each in folders]}
