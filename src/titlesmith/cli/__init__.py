@@ -1,5 +1,7 @@
 """The `titlesmith` command: parse, call the library, present."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -30,6 +32,7 @@ class _ToTerminal(logging.Handler):
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Python's last search for garbage is a sixth of a short command's time
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
