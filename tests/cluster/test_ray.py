@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from titlesmith.models.convert import converted
-from titlesmith.models.folder import ModelFolder, open_models
+from titlesmith.models.folder import ModelFolder
 
 SUGGEST = [sys.executable, "-m", "titlesmith", "suggest"]
 ON_LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
@@ -28,9 +28,9 @@ from ray.cluster_utils import Cluster
 
 with patch("ray._private.node.Node.start_api_server"):  # it would ask cloud metadata addresses
     cluster = Cluster()
-    for cache in sys.argv[1:]:
+    for cache, settings in zip(sys.argv[1:], [{"health_check_period_ms": 300}, {}]):
         os.environ["TITLESMITH_CACHE"] = cache
-        node = cluster.add_node(num_cpus=1, include_dashboard=False)
+        node = cluster.add_node(num_cpus=1, include_dashboard=False, _system_config=settings)
 print(cluster.address, node.all_processes["raylet"][0].process.pid, flush=True)
 sys.stdin.read()
 cluster.shutdown()
@@ -44,14 +44,14 @@ def no_cluster_of_the_users(monkeypatch):
 
 @pytest.fixture
 def two_nodes(tmp_path, monkeypatch):
-    """The address, and the second node's process. Each node has a cache of its own, with only the ranker in it."""
+    """The address, and the second node's process. Each node has a cache of its own, with only `small` in it."""
     for name, value in (ON_LOOPBACK | {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": os.urandom(32).hex()}).items():
         monkeypatch.setenv(name, value)
-    ranker = converted(open_models("small")[1])
+    small = converted(ModelFolder.open("small"))
     caches = [tmp_path / "node1", tmp_path / "node2"]
     for cache in caches:
         cache.mkdir()
-        (cache / ranker.name).symlink_to(ranker)
+        (cache / small.name).symlink_to(small)
     line = [sys.executable, "-c", TWO_NODES, *caches]
     with subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as cluster:
         address, second = cluster.stdout.readline().split()
@@ -92,12 +92,11 @@ def test_a_local_ray_listens_on_loopback_only_and_prints_what_the_local_engine_d
 @pytest.mark.usefixtures("own_cache")
 def test_two_nodes_lose_no_row_to_a_killed_run_or_a_killed_machine(command, two_nodes, corpus, tmp_path, monkeypatch):
     address, second_node = two_nodes
-    small, mine = ModelFolder.open("small"), tmp_path / "mine"
-    shutil.copytree(small.path, mine)
-    settings = small.manifest.settings | {"text_format": small.manifest.settings["text_format"] | {"prefix": "name"}}
-    replace(small.manifest, settings=settings).save(mine)
-    arguments = [table(corpus, tmp_path / "in.csv", 60), "--model", mine, "--domain", "q-bio.PE", "--json"]
-    arguments += ["-n", "2", "--max-words", "12", "--skip-rule", "length"]
+    ranker, mine = ModelFolder.open("ranker"), tmp_path / "mine"
+    shutil.copytree(ranker.path, mine)
+    replace(ranker.manifest, settings=ranker.manifest.settings | {"generator": "small", "max_tokens": 32}).save(mine)
+    arguments = [table(corpus, tmp_path / "in.csv", 40), "--model", mine, "--domain", "q-bio.PE", "--json"]
+    arguments += ["-n", "2", "--case", "sentence", "--skip-rule", "length"]
     local = command("suggest", *arguments, "-o", tmp_path / "local.csv", ok=False)
     on_ray = [*SUGGEST, *arguments, "-o", tmp_path / "ray.csv", "--engine", "ray"]
 
@@ -106,9 +105,7 @@ def test_two_nodes_lose_no_row_to_a_killed_run_or_a_killed_machine(command, two_
         run.kill()
     monkeypatch.setenv("RAY_ADDRESS", address)
     with subprocess.Popen(on_ray, **PIPES) as run:
-        after = [run.stdout.readline()]
-        while json.loads(after[-1])["error"]:
-            after.append(run.stdout.readline())
+        after = [run.stdout.readline() for _ in range(10)]  # by the third block, both nodes are at work
         shutil.rmtree(mine)
         for process in second_node, *second_node.children(recursive=True):
             with suppress(psutil.NoSuchProcess):
@@ -122,10 +119,10 @@ def test_two_nodes_lose_no_row_to_a_killed_run_or_a_killed_machine(command, two_
     assert (tmp_path / "ray.csv").read_bytes() == (tmp_path / "local.csv").read_bytes()
     lines = local.stdout.splitlines(keepends=True)
     assert (before, after) == (lines[:4], lines[-len(after) :])
-    assert len(after) <= 57
+    assert len(after) <= 37
     for node in "node1", "node2":
         assert len(list((tmp_path / node).glob("shipped/*/titlesmith.json"))) == 2
-    assert list((tmp_path / "node1").glob("flan-t5-small-*/"))
+        assert list((tmp_path / node).glob(f"{ranker.manifest.base_model.rpartition('/')[2]}-*/"))
 
 
 @pytest.mark.parametrize(

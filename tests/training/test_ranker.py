@@ -1,4 +1,5 @@
 import json
+import socket
 import subprocess
 import sys
 
@@ -42,14 +43,24 @@ def test_the_papers_method_and_its_grid(run, corpus, tmp_path):
     assert len({each.ranker_probability for each in [*result.suggestions, result.current]}) > 1
 
 
-@pytest.mark.parametrize("grid", [False, True])
-def test_two_processes_under_torchrun(tiny, corpus, tmp_path, grid):
+def torchrun():
+    return ["torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1", "--nproc-per-node", 2]
+
+
+def accelerate():
+    """--multi_gpu is its only way to start several processes without MPI. With no GPU, they use the CPU."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    return ["accelerate.commands.launch", "--multi_gpu", "--num_processes", 2, "--main_process_port", port]
+
+
+@pytest.mark.parametrize(("launcher", "grid"), [(torchrun, False), (accelerate, True)])
+def test_two_processes(tiny, corpus, tmp_path, launcher, grid):
     folder = tmp_path / "ranker"
-    torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1"]
     run = ["-m", "titlesmith", "train", "ranker", corpus, "-o", folder, "--generator", "small", "--abstracts", 4]
     run += ["--base-model", tiny("bert"), "--steps", 2, "--batch-size", 1]
     run += ["--preset", "callegari", "--grid", "--epochs", 2, "--learning-rate", 1e-4] if grid else []
-    line = list(map(str, [*torchrun, "--nproc-per-node", 2, *run]))
+    line = list(map(str, [sys.executable, "-m", *launcher(), *run, "--device", "cpu"]))
     done = subprocess.run(line, capture_output=True, encoding="utf-8", timeout=600)
     assert done.returncode == 0, done.stderr
     assert (done.stderr.count("Done."), done.stderr.count("Fitting the head")) == (1, 0 if grid else 1)

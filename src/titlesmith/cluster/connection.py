@@ -6,6 +6,7 @@ import secrets
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 from unittest.mock import patch
 
 from titlesmith.errors import TitlesmithError, needs_extra
@@ -55,7 +56,7 @@ def connected(address: str | None, threads: int | None) -> Iterator[None]:
 def _start(address: str | None, threads: int | None) -> None:
     import ray
 
-    own = {"num_cpus": threads, "include_dashboard": False, "object_store_memory": _OBJECT_STORE_BYTES}
+    own: dict[str, Any] = {"num_cpus": threads, "include_dashboard": False, "object_store_memory": _OBJECT_STORE_BYTES}
     try:
         ray.init(address or "local", log_to_driver=False, logging_level=logging.CRITICAL, **({} if address else own))
     except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:

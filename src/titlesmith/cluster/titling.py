@@ -1,5 +1,6 @@
 """Papers through a pool of Ray Data workers, each with its own Titler, and back in order."""
 
+import gc
 import logging
 import os
 import pickle
@@ -26,7 +27,7 @@ log = logging.getLogger(__name__)
 _ROUND_PAPERS_A_THREAD = 4000
 _ROUND_BYTES = 128 << 20
 _BLOCK_PAPERS_A_THREAD = 4
-_TRIES = 3
+_TRIES = 5
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,15 @@ def in_order(papers: Iterable[Paper], job: Job, threads: int | None) -> Iterator
 
     Ray could restart the worker itself, but where a whole machine has gone it would wait for another for ever.
     """
-    papers, failures, announced = iter(papers), 0, None
+    unreadable: list[TitlesmithError] = []
+    papers, failures, announced = _readable(papers, unreadable), 0, None
     blocks: deque[bytes] = deque()
     while True:
+        gc.collect()  # a failed round's workers keep their cores until nothing refers to them
         plan = plan_workers([node["Resources"] for node in ray.nodes() if node["Alive"]], job.device, threads)
         _fill(blocks, papers, plan)
         if not blocks:
-            return
+            break
         if plan != announced:
             log.info("Titling on Ray: %s.", announced := plan)
         try:
@@ -64,7 +67,17 @@ def in_order(papers: Iterable[Paper], job: Job, threads: int | None) -> Iterator
                     f"Ray's workers failed {_TRIES} times in a row. Each machine needs `titlesmith[ray]` installed, "
                     f"and memory for its workers. Ray said: {str(error).strip().splitlines()[-1]}"
                 ) from error
-            log.warning("A Ray worker was lost. Its papers go to the others.")
+            log.warning("A Ray worker was lost. The papers that have not come back are being sent again.")
+    if unreadable:
+        raise unreadable[0]
+
+
+def _readable(papers: Iterable[Paper], errors: list[TitlesmithError]) -> Iterator[Paper]:
+    """Reading runs a round ahead. Damage late in a file should not cost the titles of the records before it."""
+    try:
+        yield from papers
+    except TitlesmithError as error:
+        errors.append(error)
 
 
 def _fill(blocks: deque[bytes], papers: Iterator[Paper], plan: Plan) -> None:
@@ -95,6 +108,7 @@ def _round(blocks: list[bytes], job: Job, plan: Plan) -> Iterator[list[Result]]:
         num_gpus=plan.gpus,
         max_restarts=0,
     )
+    batch: Any
     for batch in titled.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
         for answer in map(pickle.loads, batch["item"].to_pylist()):
             if isinstance(answer, TitlesmithError):
