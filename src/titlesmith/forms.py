@@ -32,6 +32,10 @@ _FINITE = re.compile(
     rf"|[a-z]s\s(?!(?:{_NOUNS_TOO})\s)(?:{_VERBS})y?\s",
     re.I,
 )
+_COINING = re.compile(
+    r"\b(?:introduce|propose|present|develop|release|describe)(?:s|e?d)? "
+    r"([A-Z][A-Za-z0-9]*(?:[-+][A-Za-z0-9]+)*)(?:[,:]| [-(])"
+)
 _SUBORDINATE = re.compile(r"\b(that|which|whose|when|where|how|why|what|who)\b", re.I)
 
 
@@ -57,6 +61,11 @@ def has_form(title: str, form: str) -> bool:
         "statement": "?" not in title and _is_statement(title),
         "question": title.endswith("?"),
     }[form]
+
+
+def coined_name(abstract: str) -> str | None:
+    """The name in "we introduce Chorus, a…". Seven authors in ten then open their title with it and a colon."""
+    return match[1] if (match := _COINING.search(abstract)) else None
 
 
 def _is_statement(title: str) -> bool:

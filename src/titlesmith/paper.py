@@ -1,6 +1,6 @@
 """The values that every stage shares."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -37,6 +37,8 @@ class Candidate:
 
     title: str
     likelihood: float
+    advised: bool = False
+    """Whether the ranker had a hand in it. If so, it is not one of the generator's own."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ class Pool:
     unread: str
     varied: bool
     """Whether the first search spanned the forms. Only then does agreement order titles better than likelihood."""
+    likelihood_of: Callable[[str], float] | None = field(default=None, repr=False, compare=False)
+    """Of any title in Unicode. It holds the encoder's output, tens of megabytes, so a pool that is stored drops it."""
 
 
 @dataclass(frozen=True)

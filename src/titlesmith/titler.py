@@ -1,10 +1,9 @@
 """The pipeline: a paper, its pool of candidates, their scores, and the few that are shown."""
 
 import warnings
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +20,7 @@ from titlesmith.ranking.ranker import Ranker, load_ranker
 from titlesmith.readers.abstract import refusal
 from titlesmith.readers.manuscripts import parts
 from titlesmith.screening import MAX_TEXT_CHARS, warnings_about, why_no_title
+from titlesmith.threads import map_lazily
 
 Domain = str | Iterable[str] | None
 
@@ -28,10 +28,10 @@ Domain = str | Iterable[str] | None
 class Titler:
     """Suggests titles. Load one and share it: it is thread-safe."""
 
-    def __init__(self, generator: Generator, ranker: Ranker, workers: int = 1) -> None:
+    def __init__(self, generator: Generator, ranker: Ranker) -> None:
         self.generator = generator
         self.ranker = ranker
-        self.workers = workers
+        self.capacity = generator.engine.capacity
 
     @classmethod
     def load(
@@ -46,7 +46,7 @@ class Titler:
         generator, ranker_folder = open_models(model, ranker)
         workers, threads_each = share_threads(threads)
         engine = Engine(generator, device, workers, threads_each)
-        return cls(Generator(engine, generator), load_ranker(ranker_folder, workers, threads_each), workers)
+        return cls(Generator(engine, generator), load_ranker(ranker_folder, threads_each))
 
     def suggest(self, abstract: str, domain: Domain = None, **options: Any) -> list[Suggestion]:
         """Titles for one abstract, best first. The options are those of `titlesmith.options.Options`."""
@@ -59,7 +59,11 @@ class Titler:
 
     def suggest_many(self, papers: Iterable[Paper | str], domain: Domain = None, **options: Any) -> Iterator[Result]:
         """One result a paper, lazily and in order. `domain` is for the papers that have no categories of their own."""
-        return self._in_order(papers, parse_domain(domain), Options(**options))
+        title = partial(self.title, domain=parse_domain(domain), options=Options(**options))
+        numbered = (
+            Paper(str(at), abstract=each) if isinstance(each, str) else each for at, each in enumerate(papers, 1)
+        )
+        return map_lazily(title, numbered, self.capacity)
 
     def score(self, title: str, abstract: str, domain: Domain = None, **options: Any) -> Suggestion:
         """Any title, judged as a suggestion would be."""
@@ -96,21 +100,7 @@ class Titler:
         texts = parts(paper, options.part)
         if sum(map(len, texts)) > MAX_TEXT_CHARS:
             raise TitlesmithError(f"The text is too long: the limit is {MAX_TEXT_CHARS:,} characters.")
-        return self.generator.pool(texts, domain, options)
+        return self.generator.pool(texts, domain, options, self.ranker.word_chances)
 
     def judge(self, titles: list[str], pool: Pool, options: Options) -> list[Suggestion]:
         return judge(titles, pool, self.ranker, options)
-
-    def _in_order(self, papers: Iterable[Paper | str], domain: tuple[str, ...], options: Options) -> Iterator[Result]:
-        threads = ThreadPoolExecutor(self.workers + 1)  # one more, to do Python's part while every worker decodes
-        waiting: deque[Future[Result]] = deque()
-        try:
-            for number, given in enumerate(papers, 1):
-                paper = Paper(str(number), abstract=given) if isinstance(given, str) else given
-                waiting.append(threads.submit(self.title, paper, domain, options))
-                if len(waiting) > 2 * self.workers:
-                    yield waiting.popleft().result()
-            while waiting:
-                yield waiting.popleft().result()
-        finally:
-            threads.shutdown(cancel_futures=True)

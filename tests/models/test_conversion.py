@@ -1,15 +1,17 @@
 """A converted model gives the scores of the torch model that it came from."""
 
-import ctranslate2
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 import torch
 from peft import PeftModel
-from tokenizers import Tokenizer
 from transformers import AutoModel, AutoModelForSeq2SeqLM
 
 from titlesmith import read
+from titlesmith.generation.engine import Engine, Input
 from titlesmith.generation.prompt import Prompter
+from titlesmith.generation.search import Search
 from titlesmith.models.convert import converted
 from titlesmith.models.folder import Manifest, ModelFolder, TextFormat
 from titlesmith.ranking.bert import Bert
@@ -23,11 +25,13 @@ def in_torch(model, maker, **options):
 
 
 @pytest.mark.parametrize("name", ["small", "t5", "bart"])
-def test_generators(name, tiny, corpus, own_cache):
+def test_generators(name, tiny, corpus, own_cache, monkeypatch):
     bundled = name == "small"
     model = ModelFolder.open(name) if bundled else ModelFolder(tiny(name), Manifest("generator", name, None, "full"))
-    tokenizer = Tokenizer.from_file(str(converted(model) / "tokenizer.json"))
-    prompter, reference = Prompter(tokenizer, TextFormat()), in_torch(model, AutoModelForSeq2SeqLM)
+    int8 = Engine(model, "cpu", 1, 1)
+    monkeypatch.setattr("titlesmith.generation.engine.converted", lambda model, _: converted(model, "cuda"))
+    float32 = Engine(model, "cpu", 1, 1)  # a GPU's graphs, on the CPU
+    prompter, reference = Prompter(int8.tokenizer, TextFormat()), in_torch(model, AutoModelForSeq2SeqLM)
     sources = [prompter.source([paper.abstract], paper.domain).ids for paper in read(corpus)]
     targets = [prompter.target(paper.title, paper.abstract) for paper in read(corpus)]
     theirs = []
@@ -36,20 +40,16 @@ def test_generators(name, tiny, corpus, own_cache):
             logits = reference(input_ids=torch.tensor([source]), labels=torch.tensor([target])).logits[0]
         theirs += logits.log_softmax(-1)[range(len(target)), target].tolist()
 
-    def tokens(rows):
-        return [[tokenizer.id_to_token(index) for index in ids] for ids in rows]
-
-    # In float32 only the weights have been rounded. In int8, as we run it, every layer's input is rounded too.
-    for compute_type, tolerance in ("float32", 0.04), ("int8", 0.2):
-        translator = ctranslate2.Translator(str(converted(model)), compute_type=compute_type)
-        scored = translator.score_batch(tokens(sources), tokens(target[:-1] for target in targets))
-        ours = [log_probability for each in scored for log_probability in each.log_probs]
+    for engine, tolerance in (float32, 0.001), (int8, 0.1):
+        with ThreadPoolExecutor(len(sources)) as threads:
+            scored = threads.map(engine.search, map(Input, sources), (Search(tuple(target)) for target in targets))
+        ours = [log_probability for [each] in scored for log_probability in each.log_probabilities]
         assert np.abs(np.subtract(ours, theirs)).mean() < tolerance * np.std(theirs)
 
 
 def test_the_ranker():
     model = ModelFolder.open("ranker")
-    bert = Bert(model, 1, 1)
+    bert = Bert(model)
     encoding = bert.input.pair("Moths at street lamps", "We count the moths that visit street lamps in three towns.")
     with torch.no_grad():
         inputs = {"input_ids": torch.tensor([encoding.ids]), "token_type_ids": torch.tensor([encoding.type_ids])}

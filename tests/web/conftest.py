@@ -13,7 +13,7 @@ class HeldTitler:
     """The real titler, with a turnstile before each paper so that a test decides when the model is busy."""
 
     def __init__(self, titler):
-        self._titler, self.workers = titler, 1
+        self._titler, self.capacity = titler, 2
         self.arrivals, self.turnstile, self.seen = threading.Semaphore(0), threading.Semaphore(0), []
 
     def __getattr__(self, name):

@@ -27,10 +27,10 @@ def untuned(system: System, papers: Sequence[Paper]) -> Findings | None:
     """The checkpoint before tuning, its first of five beams unfiltered, beside the tuned model on the same papers."""
     try:
         pools = CorpusPools(system.generator.untuned(), *system.where)(papers, Options(n=1))
+        titles = [pool.evidence[0].title if pool.evidence else "" for pool in pools]
     except TitlesmithError as error:  # a fully tuned model outlives its base, which may be gone or unconvertible
         log.warning("The untuned checkpoint of %s is left out. %s", system.name, error)
         return None
-    titles = [pool.evidence[0].title if pool.evidence else "" for pool in pools]
     return _rouge(papers, titles) | {"gain_from_tuning": gain(papers, _first(system, papers), titles)}
 
 
@@ -97,7 +97,7 @@ def constraints(system: System, papers: Sequence[Paper]) -> Findings:
 
 
 def _first(system: System, papers: Sequence[Paper]) -> list[str]:
-    return first_titles(system.orders(papers, Options(n=1))["generator"])
+    return first_titles(system.orders(papers, Options(n=1, rank_by="generator"))["generator"])
 
 
 def _rouge(papers: Sequence[Paper], titles: Sequence[str]) -> Findings:

@@ -30,7 +30,7 @@ class System:
     @cached_property
     def ranker(self) -> Ranker:
         workers, threads_each = share_threads(self.where[2])
-        return load_ranker(self.ranker_folder, 1, workers * threads_each)
+        return load_ranker(self.ranker_folder, workers * threads_each)
 
     def unload(self) -> None:
         for part in "pools", "ranker":
@@ -43,7 +43,7 @@ class System:
         """The titles that each `--rank-by` shows, all from one pool for each paper."""
         options = options or Options()
         shown: dict[str, Shown] = {order: [] for order in ORDERS}
-        for pool in self.pools(papers, options):
+        for pool in self.pools(papers, options, adviser=self.ranker.word_chances):
             judged = self.judge([candidate.title for candidate in pool.candidates], pool, options)
             for order in ORDERS:
                 shown[order].append(different(ranked(judged, pool, order), options.n))

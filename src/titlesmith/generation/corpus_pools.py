@@ -2,18 +2,18 @@
 
 import logging
 import time
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from titlesmith.domains import sort_categories
 from titlesmith.generation.decoding import Decoding
 from titlesmith.generation.engine import RememberingEngine
-from titlesmith.generation.generator import Generator
+from titlesmith.generation.generator import Adviser, Generator
 from titlesmith.models.folder import ModelFolder
 from titlesmith.models.runtime import share_threads
 from titlesmith.options import Options
 from titlesmith.paper import Paper, Pool
+from titlesmith.threads import map_lazily
 
 log = logging.getLogger(__name__)
 
@@ -24,23 +24,23 @@ _REPORT_SECONDS = 60
 class CorpusPools:
     def __init__(self, model: ModelFolder, folder: Path, device: str = "auto", threads: int | None = None) -> None:
         self.model = model
-        self._workers, threads_each = share_threads(threads)
-        self._engine = RememberingEngine(model, device, self._workers, threads_each, folder / SEARCHES)
+        self._engine = RememberingEngine(model, device, *share_threads(threads), folder / SEARCHES)
 
-    def __call__(self, papers: Sequence[Paper], options: Options, decoding: Decoding | None = None) -> list[Pool]:
+    def __call__(
+        self,
+        papers: Sequence[Paper],
+        options: Options,
+        decoding: Decoding | None = None,
+        adviser: Adviser | None = None,
+    ) -> Iterator[Pool]:
         generator = Generator(self._engine, self.model, decoding)
 
         def pool(paper: Paper) -> Pool:
-            return generator.pool([paper.abstract or ""], sort_categories(paper.domain)[0], options)
+            return generator.pool([paper.abstract or ""], sort_categories(paper.domain)[0], options, adviser)
 
-        pools, reported = [], time.monotonic()
-        threads = ThreadPoolExecutor(self._workers + (self._workers > 1))
-        try:
-            for found in threads.map(pool, papers):
-                pools.append(found)
-                if time.monotonic() > reported + _REPORT_SECONDS:
-                    reported = time.monotonic()
-                    log.info("Candidates for %d of %d abstracts.", len(pools), len(papers))
-        finally:
-            threads.shutdown(cancel_futures=True)
-        return pools
+        reported = time.monotonic()
+        for count, found in enumerate(map_lazily(pool, papers, self._engine.capacity), 1):
+            if time.monotonic() > reported + _REPORT_SECONDS:
+                reported = time.monotonic()
+                log.info("Candidates for %d of %d abstracts.", count, len(papers))
+            yield found

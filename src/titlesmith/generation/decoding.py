@@ -12,7 +12,7 @@ class Decoding:
     candidates: int = 8
     top_k: int = 50
     beams: int = 2
-    """The width of the search within each form."""
+    """The width of the search within each of the likelier half of the forms. The others get one beam."""
 
 
 # Callegari et al. 3.1. They say only that they sample; top-k 50 is what transformers then does.

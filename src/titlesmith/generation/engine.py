@@ -1,4 +1,4 @@
-"""One search of a converted generator, on CTranslate2."""
+"""One search of a converted generator."""
 
 import hashlib
 import json
@@ -6,89 +6,60 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any
 
-import ctranslate2
 from tokenizers import Tokenizer
 
+from titlesmith.generation.decoder import Decoder
+from titlesmith.generation.search import Hypothesis, Search, Searcher
+from titlesmith.generation.tree import Tree
 from titlesmith.models.convert import converted
 from titlesmith.models.folder import ModelFolder
-from titlesmith.models.runtime import engine_options
+from titlesmith.models.runtime import DECODER, ENCODER, SLOTS, SPECIAL_TOKENS, Network, inference_device
 
 
-@dataclass(frozen=True)
-class Search:
-    """With `openings`, that many of the likeliest tokens after the prefix are each continued on their own.
+class Input:
+    """A model's input. It keeps the encoder's output, so that a paper's searches share one pass of the encoder."""
 
-    That is how one pass of the encoder, which is most of the cost, yields a title in every form.
-    """
-
-    prefix: tuple[int, ...] = ()
-    openings: int = 0
-    beams: int = 1
-    samples: int = 0
-    top_k: int = 1
-    length_penalty: float = 1.0
-    min_tokens: int = 1
-    max_tokens: int = 48
-    no_repeat: int = 0
-    shortlist: bool = False
-    banned: tuple[tuple[int, ...], ...] = ()
-
-
-Hypothesis = tuple[list[int], float]
-"""Token ids, and their mean log-probability. With openings and beams, the opening's whole log-probability is added."""
+    def __init__(self, ids: Sequence[int]) -> None:
+        self.ids = list(ids)
+        self.encoded: dict[str, Any] | None = None
 
 
 class Engine:
     def __init__(self, model: ModelFolder, device: str, workers: int, threads_each: int) -> None:
-        self._options = engine_options(device, workers, threads_each)
-        self.path = converted(model)
+        device = inference_device(device)
+        self.path = converted(model, device)
         self.tokenizer = Tokenizer.from_file(str(self.path / "tokenizer.json"))
-        self._translator = ctranslate2.Translator(str(self.path), **self._options)
-        self._sampling = threading.Lock()
+        self._special = json.loads((self.path / SPECIAL_TOKENS).read_text(encoding="utf-8"))
+        unknown = self.tokenizer.token_to_id("<unk>")
+        self._never = () if unknown is None else ((unknown,),)
+        self._letter = self.tokenizer.token_to_id("a")
+        self._texts: dict[int, str] = {}
+        self._encoder = Network(self.path / ENCODER, device, threads_each)
+        self._workers = ThreadPoolExecutor(workers)
+        self._decoder = Decoder(Network(self.path / DECODER, device, threads_each), self._workers)
+        self.capacity = SLOTS * (workers + 1)
+        """How many papers to search at once, each in its own thread, so that a full batch awaits every worker."""
 
-    def search(self, source: Sequence[int], search: Search) -> list[Hypothesis]:
-        """Each abstract is a batch of its own, so its titles never depend on its neighbours."""
-        if not search.samples:
-            return self._run(self._translator, source, search)
-        # A worker that has sampled cannot be seeded again, so the same samples need a new one.
-        with self._sampling:
-            ctranslate2.set_random_seed(zlib.crc32(repr(list(source)).encode()))
-            threads = self._options["inter_threads"] * self._options["intra_threads"]
-            options = self._options | {"inter_threads": 1, "intra_threads": threads}
-            return self._run(ctranslate2.Translator(str(self.path), **options), source, search)
-
-    def _run(self, translator: Any, source: Sequence[int], search: Search) -> list[Hypothesis]:
-        penalty = 0 if search.openings and search.beams == 1 else search.length_penalty
-        [result] = translator.translate_batch(
-            [self._tokens(source)],
-            [self._tokens(search.prefix)] if search.prefix else None,
-            beam_size=search.beams,
-            num_hypotheses=search.openings or search.samples or search.beams,
-            return_alternatives=bool(search.openings),
-            sampling_topk=search.top_k,
-            length_penalty=penalty,
-            no_repeat_ngram_size=search.no_repeat,
-            suppress_sequences=[self._tokens(ids) for ids in search.banned] or None,
-            max_input_length=0,
-            min_decoding_length=search.min_tokens,
-            max_decoding_length=search.max_tokens,
-            use_vmap=search.shortlist,
-            disable_unk=True,
-            return_scores=True,
+    def search(self, source: Input, search: Search) -> list[Hypothesis]:
+        """The same source always gets the same samples."""
+        source.encoded = source.encoded or self._workers.submit(self._encoder.encode, source.ids).result()
+        tree = Tree(self._decoder, source.encoded, self._special["start"], search.choices)
+        searcher = Searcher(
+            tree, replace(search, banned=search.banned + self._never), self._special["end"], self._text_of
         )
-        hypotheses = []
-        for tokens, score in zip(result.hypotheses, result.scores, strict=True):
-            ids = [index for index in map(self.tokenizer.token_to_id, tokens) if index is not None]
-            scored = max(1, len(tokens) + 1 - len(search.prefix))
-            hypotheses.append((ids, score * scored ** (penalty - 1)))
-        return hypotheses
+        return searcher.run(seed=zlib.crc32(repr(source.ids).encode()))
 
-    def _tokens(self, ids: Sequence[int]) -> list[str]:
-        return [self.tokenizer.id_to_token(index) or "" for index in ids]
+    def _text_of(self, token: int) -> str:
+        if token not in self._texts:
+            # Decoded after another token, it keeps the space that begins it. A special token ends a word.
+            text = self.tokenizer.decode([self._letter, token]).removeprefix("a")
+            self._texts[token] = text.lower() or " "
+        return self._texts[token]
 
 
 class RememberingEngine(Engine):
@@ -99,15 +70,15 @@ class RememberingEngine(Engine):
         memory.parent.mkdir(parents=True, exist_ok=True)
         self._lock = threading.Lock()
         self._searches = sqlite3.connect(memory, check_same_thread=False, isolation_level=None, timeout=60)
-        self._searches.execute("CREATE TABLE IF NOT EXISTS searches_v1 (key BLOB PRIMARY KEY, hypotheses TEXT)")
+        self._searches.execute("CREATE TABLE IF NOT EXISTS searches_v2 (key BLOB PRIMARY KEY, hypotheses TEXT)")
 
-    def search(self, source: Sequence[int], search: Search) -> list[Hypothesis]:
-        key = hashlib.sha256(json.dumps([self.path.name, source, astuple(search)]).encode()).digest()
+    def search(self, source: Input, search: Search) -> list[Hypothesis]:
+        key = hashlib.sha256(json.dumps([self.path.name, source.ids, astuple(search)]).encode()).digest()
         with self._lock:
-            found = self._searches.execute("SELECT hypotheses FROM searches_v1 WHERE key = ?", [key]).fetchone()
+            found = self._searches.execute("SELECT hypotheses FROM searches_v2 WHERE key = ?", [key]).fetchone()
         if found:
-            return [(ids, score) for ids, score in json.loads(found[0])]
+            return [Hypothesis(tuple(ids), tuple(chances)) for ids, chances in json.loads(found[0])]
         hypotheses = super().search(source, search)
         with self._lock:
-            self._searches.execute("REPLACE INTO searches_v1 VALUES (?, ?)", [key, json.dumps(hypotheses)])
+            self._searches.execute("REPLACE INTO searches_v2 VALUES (?, ?)", [key, json.dumps(hypotheses)])
         return hypotheses

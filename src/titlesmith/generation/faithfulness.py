@@ -77,6 +77,8 @@ class Faithfulness:
         for index, (first, second) in enumerate(pairwise(found)):
             if stem(first) == stem(second) and first.isalpha() and not self._is_compound(first, second, title):
                 return True
+            if first[:7] == second[:7] and first != second and (first, second) not in self._pairs:
+                return True  # topological topology
             again = said[index + 2 : index + 3] == [said[index]] and len(first) > 3 and second not in _REPEATS_IN_IDIOM
             if again and not {(first, second), (second, found[index + 2])} <= self._pairs:
                 return True

@@ -30,8 +30,8 @@ class Sieve:
         self._sound: list[Candidate] = []
 
     def add(self, drafts: list[Candidate]) -> list[Candidate]:
-        """Gives back every draft in Unicode, kept or not."""
-        for draft in sorted(drafts, key=lambda draft: -draft.likelihood):
+        """Takes drafts likeliest first. Gives back every draft in Unicode, kept or not."""
+        for draft in drafts:
             if not (fault := self._fault(draft.title)):
                 self._keep(draft)
                 continue
@@ -39,7 +39,7 @@ class Sieve:
             # The fault is often in one part only, such as an invented name before the colon.
             mended = (title for title in _mendings(draft.title) if len(title.split()) >= _LEAST_WORDS_LEFT)
             if title := next((title for title in mended if not self._fault(title)), None):
-                self._keep(Candidate(title, draft.likelihood - _MENDING_COST))
+                self._keep(Candidate(title, draft.likelihood - _MENDING_COST, draft.advised))
         return [Candidate(self._spellings.restore(draft.title), draft.likelihood) for draft in drafts]
 
     def add_shortenings(self) -> None:
@@ -65,7 +65,7 @@ class Sieve:
             self.rejected[breach] += 1
         else:
             wording = tuple(sorted(word for word in stems(draft.title) if word not in ARTICLES))
-            self.kept.setdefault(wording, Candidate(title, draft.likelihood))
+            self.kept.setdefault(wording, Candidate(title, draft.likelihood, draft.advised))
 
 
 def shortenings(title: str) -> Iterator[str]:

@@ -1,1 +1,1 @@
-"""Model folders, and their download and conversion to CTranslate2."""
+"""Model folders, and their download and conversion to ONNX graphs."""

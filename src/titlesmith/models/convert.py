@@ -1,11 +1,10 @@
-"""Merging an adapter into its base model and converting the two to int8, once, into the cache."""
+"""Merging an adapter into its base model and converting the two, once, into the cache."""
 
 import hashlib
 import json
 import logging
 import os
 import shutil
-from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,6 @@ from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer
 
 from titlesmith.errors import TitlesmithError
 from titlesmith.models.checkpoint import fetch_checkpoint
@@ -21,8 +19,7 @@ from titlesmith.models.folder import ADAPTER, ModelFolder
 
 log = logging.getLogger(__name__)
 
-_CONVERSION_VERSION = 2
-_ALWAYS_SHORTLISTED = 6000
+_CONVERSION_VERSION = 4
 _HASHED_WHOLE = 64 << 20
 
 
@@ -44,9 +41,11 @@ def fingerprint(model: ModelFolder) -> str:
     return digest.hexdigest()[:20]
 
 
-def converted(model: ModelFolder) -> Path:
-    """The model in CTranslate2's format, with its tokenizer. Once it is cached, this touches no network."""
-    target = cache_folder() / f"{Path(model.manifest.base_model).name}-{fingerprint(model)}"
+def converted(model: ModelFolder, device: str = "cpu") -> Path:
+    """The model as ONNX graphs, with its tokenizer. Once it is cached, this touches no network."""
+    # The int8 operators are the CPU's own. Never float16, in which T5 overflows.
+    precision = "float32" if device == "cuda" else "int8"
+    target = cache_folder() / f"{Path(model.manifest.base_model).name}-{precision}-{fingerprint(model)}"
     if target.is_dir():
         return target
     try:
@@ -63,7 +62,7 @@ def converted(model: ModelFolder) -> Path:
                 partial = Path(f"{target}.partial")
                 shutil.rmtree(partial, ignore_errors=True)
                 partial.mkdir()
-                _convert(model, partial)
+                _convert(model, partial, int8=precision == "int8")
                 partial.rename(target)
         finally:
             lock.release()
@@ -74,8 +73,8 @@ def converted(model: ModelFolder) -> Path:
     return target
 
 
-def _convert(model: ModelFolder, output: Path) -> None:
-    from titlesmith.models.specs import model_spec
+def _convert(model: ModelFolder, output: Path, *, int8: bool) -> None:
+    from titlesmith.models.networks import write_networks
 
     manifest = model.manifest
     log.info("Preparing %s. This happens once.", manifest.base_model)
@@ -86,33 +85,13 @@ def _convert(model: ModelFolder, output: Path) -> None:
     source = model.path if manifest.weights == "full" else fetch_checkpoint(manifest.base_model, manifest.base_revision)
     try:
         config = json.loads((source / "config.json").read_text(encoding="utf-8"))
-        vocabulary = Tokenizer.from_file(str(source / "tokenizer.json")).get_vocab()
         weights = _MergedWeights(source, model.path if manifest.weights == "lora" else None)
-        spec = model_spec(config, weights, vocabulary)
+        write_networks(config, weights, output, int8=int8)
     except (SafetensorError, KeyError, json.JSONDecodeError) as error:
         raise TitlesmithError(f"The weights of {model.path} are damaged or incomplete: {error}") from error
     if weights.unmerged:
         raise TitlesmithError(f"The adapter in {model.path} does not fit {manifest.base_model}.")
-    spec.validate()
-    spec.optimize(quantization="int8")
-    spec.save(str(output))
     shutil.copyfile(source / "tokenizer.json", output / "tokenizer.json")
-    if manifest.kind == "generator":
-        (output / "vmap.txt").write_text(_shortlist(vocabulary), encoding="utf-8", newline="\n")
-
-
-def _shortlist(vocabulary: dict[str, int]) -> str:
-    """CTranslate2's vocabulary map: a title may use the commonest tokens, and any that starts like one in its source.
-
-    That is a fifth of the vocabulary, and the output layer is a fifth of each decoding step.
-    """
-    tokens = sorted(vocabulary, key=vocabulary.__getitem__)  # T5 and BART number them by frequency
-    alike = defaultdict(list)
-    for token in tokens[_ALWAYS_SHORTLISTED:]:
-        alike[token.lstrip("▁Ġ").lower()[:4]].append(token)
-    lines = [("", tokens[:_ALWAYS_SHORTLISTED])]
-    lines += [(token, alike[token.lstrip("▁Ġ").lower()[:4]]) for token in tokens]
-    return "".join(f"{source}\t{' '.join(targets)}\n" for source, targets in lines if targets)
 
 
 class _MergedWeights:

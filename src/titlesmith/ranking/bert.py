@@ -1,14 +1,13 @@
-"""A ranker's BERT, on CTranslate2, and the input that training and inference both give it."""
+"""A ranker's BERT, and the input that training and inference both give it."""
 
 from collections.abc import Sequence
 
-import ctranslate2
 import numpy as np
 from tokenizers import Encoding, Tokenizer
 
 from titlesmith.models.convert import converted
 from titlesmith.models.folder import ModelFolder
-from titlesmith.models.runtime import engine_options
+from titlesmith.models.runtime import ENCODER, Network
 from titlesmith.notation import to_plain
 from titlesmith.words import words
 
@@ -39,14 +38,13 @@ class BertInput:
 
 
 class Bert:
-    def __init__(self, model: ModelFolder, workers: int, threads_each: int) -> None:
+    def __init__(self, model: ModelFolder, threads: int = 1) -> None:
         path = converted(model)
         self.input = BertInput(Tokenizer.from_file(str(path / "tokenizer.json")), model.manifest.settings["max_tokens"])
-        self._encoder = ctranslate2.Encoder(str(path), **engine_options("cpu", workers, threads_each))
+        self._encoder = Network(path / ENCODER, "cpu", threads)
 
     def states(self, encodings: Sequence[Encoding]) -> list[np.ndarray]:
-        """The last layer's state for each token. One text a call, so that no score depends on another's padding."""
+        """The last layer's state for each token."""
         return [
-            np.array(self._encoder.forward_batch([each.tokens], token_type_ids=[each.type_ids]).last_hidden_state)[0]
-            for each in encodings
+            self._encoder.encode(each.ids, types=np.array(each.type_ids))["states"].numpy().copy() for each in encodings
         ]

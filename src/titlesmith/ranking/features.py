@@ -7,10 +7,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from titlesmith.notation import to_plain
+from titlesmith.forms import coined_name
+from titlesmith.notation import to_plain, to_unicode
 from titlesmith.paper import Pool
 from titlesmith.ranking.consensus import weights
-from titlesmith.words import FUNCTION_WORDS, bag, overlap, pairs, stem, stems
+from titlesmith.words import FUNCTION_WORDS, bag, overlap, pairs, stem, stems, words
 
 Unit = tuple[str, int]
 """A stem and which use of it this is: a title's second "of" is far less likely than its first."""
@@ -43,9 +44,18 @@ class Clues:
             self._salience[stem(word)].append(log_odds)
         self._bags = [bag(candidate.title) for candidate in pool.evidence]
         self._pairs = [pairs(candidate.title) for candidate in pool.evidence]
-        self._votes = weights(pool.evidence)
-        likelihoods = np.array([candidate.likelihood for candidate in pool.evidence])
-        self._standing = likelihoods - likelihoods.mean()
+        self._votes = weights(pool)
+        self._name = coined_name(to_plain(pool.source)) or ""
+        self._pool = pool
+        self._likelihoods = {
+            _wording(to_unicode(c.title)): c.likelihood for c in [*pool.candidates, *pool.evidence][::-1]
+        }
+
+    @property
+    def units(self) -> list[Unit]:
+        """Those of the text and of the candidates, with each stem's uses in order."""
+        voted = {(word, use) for other in self._bags for word, count in other.items() for use in range(count)}
+        return sorted(voted | {(word, 0) for word in self._counts})
 
     def of_word(self, unit: Unit) -> list[float]:
         word, use = unit
@@ -76,16 +86,31 @@ class Clues:
         """`chances` has, for each of the title's units, the probability that the real title has it too."""
         own, own_pairs = bag(title), pairs(title)
         length = own.total()
+        label = words(title.partition(": ")[0]) if ": " in title else None
         likeness = np.array([overlap(own, other) for other in self._bags])
         return [
             2 * sum(chances) / (length + _USUAL_TITLE_WORDS),  # the ROUGE-1 to expect
             float(self._votes @ likeness),
             float(self._votes @ [overlap(own_pairs, other) for other in self._pairs]),
-            # The generator's score, by way of the nearest candidate, so that titles it never wrote have one too.
-            float(self._standing[likeness.argmax()] * likeness.max()),
+            math.exp(
+                self._likelihood(title)
+            ),  # bounded, since an author's title can be far less likely than any candidate
             sum(pair in self._source_pairs for pair in own_pairs) / max(1, length - 1),
             sum(count - 1 for word, count in own.items() if word not in FUNCTION_WORDS),
             math.log1p(length),
             ": " in title,
             "?" in title,
+            # New features go last. An older head has weights for the first ones only.
+            label == words(self._name),
+            label is not None and len(label) <= 2 and label != words(self._name),
         ]
+
+    def _likelihood(self, title: str) -> float:
+        if (known := self._likelihoods.get(_wording(title))) is not None:
+            return known
+        assert self._pool.likelihood_of, "a stored pool knows only its own titles"
+        return self._pool.likelihood_of(title)
+
+
+def _wording(title: str) -> tuple[str, ...]:
+    return tuple(words(title))

@@ -32,10 +32,11 @@ def ranked(suggestions: Sequence[Suggestion], pool: Pool, rank_by: str) -> list[
     if rank_by != "generator":
         merits = [each.score if rank_by == "combined" else each.ranker_probability for each in suggestions]
     elif pool.varied:
-        merits = consensus([to_unicode(each.title) for each in suggestions], pool.evidence)
+        merits = consensus([to_unicode(each.title) for each in suggestions], pool)
     else:
         merits = [candidate.likelihood for candidate in pool.candidates]
-    return [suggestions[index] for index in sorted(range(len(merits)), key=lambda index: -merits[index])]
+    shown = [at for at, candidate in enumerate(pool.candidates) if rank_by != "generator" or not candidate.advised]
+    return [suggestions[index] for index in sorted(shown, key=lambda index: -merits[index])]
 
 
 def different(suggestions: Sequence[Suggestion], n: int) -> list[Suggestion]:

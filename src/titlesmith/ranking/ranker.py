@@ -2,7 +2,9 @@
 
 import gzip
 import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -12,11 +14,13 @@ from titlesmith.errors import TitlesmithError
 from titlesmith.models.folder import ModelFolder
 from titlesmith.paper import Pool
 from titlesmith.ranking.bert import Bert
-from titlesmith.ranking.features import Clues, Habits, units
+from titlesmith.ranking.features import Clues, Habits, Unit, units
+from titlesmith.words import stem, words
 
 BERT_HEAD = "bert-head.safetensors"
 TITLE_HEAD = "title-head.npz"
 HABITS = "word-habits.json.gz"
+_PAPERS_AT_ONCE = 64
 
 Layers = Mapping[str, np.ndarray]
 
@@ -25,13 +29,16 @@ class Ranker(Protocol):
     def probabilities(self, titles: Sequence[str], pool: Pool) -> list[float]:
         """For any Unicode titles, whoever wrote them. One title's probability does not depend on the others."""
 
+    def word_chances(self, pool: Pool) -> Mapping[str, Sequence[float]]:
+        """For each word, the probability that the real title has it once, twice and so on, if the ranker can say."""
 
-def load_ranker(model: ModelFolder, workers: int = 1, threads_each: int = 1) -> Ranker:
+
+def load_ranker(model: ModelFolder, threads: int = 1) -> Ranker:
     method = model.manifest.settings["method"]
     for name in (BERT_HEAD, TITLE_HEAD, HABITS) if method == "words" else (BERT_HEAD,):
         if not (model.path / name).is_file():
             raise TitlesmithError(f"{model.path} has no {name}. Run its `train ranker` command again to finish it.")
-    bert, head = Bert(model, workers, threads_each), load_file(model.path / BERT_HEAD)
+    bert, head = Bert(model, threads), load_file(model.path / BERT_HEAD)
     if method == "classifier":
         return ClassifierRanker(bert, head)
     habits = json.loads(gzip.decompress((model.path / HABITS).read_bytes()))
@@ -50,6 +57,9 @@ class ClassifierRanker:
         logits = _two_layers(np.array([state[0] for state in states]), self._head)
         return _sigmoid(logits[:, 1] - logits[:, 0]).tolist()
 
+    def word_chances(self, pool: Pool) -> Mapping[str, Sequence[float]]:
+        return {}
+
 
 class WordRanker:
     """BERT reads the abstract once and says which words belong in the title. A title is as good as its words."""
@@ -57,27 +67,40 @@ class WordRanker:
     def __init__(self, bert: Bert, bert_head: Layers, habits: Habits, papers: int, head: Layers) -> None:
         self._bert, self._bert_head, self._habits, self._papers = bert, bert_head, habits, papers
         self.head = head
+        self._salience = lru_cache(_PAPERS_AT_ONCE)(self._read)
 
     def probabilities(self, titles: Sequence[str], pool: Pool) -> list[float]:
         return _sigmoid(self.margins(titles, pool, self.clues(pool)) * self.head["slope"] + self.head["shift"]).tolist()
 
+    def word_chances(self, pool: Pool) -> Mapping[str, Sequence[float]]:
+        clues = self.clues(pool)
+        uses = defaultdict(list)
+        for (word, _), chance in self._chances(clues.units, clues).items():
+            uses[word].append(chance)
+        return {word: uses[stem(word)] for word in words(" ".join([pool.source, *(c.title for c in pool.evidence)]))}
+
     def clues(self, pool: Pool) -> Clues:
-        encoding, starts = self._bert.input.alone(pool.source)
+        return Clues(pool, self._salience(pool.source), self._habits, self._papers)
+
+    def _read(self, source: str) -> list[tuple[str, float]]:
+        encoding, starts = self._bert.input.alone(source)
         log_odds = self._bert.states([encoding])[0] @ self._bert_head["weight"][0] + self._bert_head["bias"][0]
-        salience = [(word, float(log_odds[position])) for position, word in starts.items()]
-        return Clues(pool, salience, self._habits, self._papers)
+        return [(word, float(log_odds[position])) for position, word in starts.items()]
+
+    def _chances(self, found: Sequence[Unit], clues: Clues) -> dict[Unit, float]:
+        chances = _sigmoid(_two_layers(np.array([clues.of_word(unit) for unit in found]), self.head)[:, 0])
+        return dict(zip(found, chances.tolist(), strict=True))
 
     def margins(self, titles: Sequence[str], pool: Pool, clues: Clues) -> np.ndarray:
         """How far each title stands above the paper's usual candidate. Some abstracts are easier than others."""
-        merits = self.describe([*titles, *(candidate.title for candidate in pool.evidence)], clues) @ self.head["title"]
+        described = self.describe([*titles, *(candidate.title for candidate in pool.evidence)], clues)
+        merits = described[:, : len(self.head["title"])] @ self.head["title"]
         return merits[: len(titles)] - merits[len(titles) :].mean()
 
     def describe(self, titles: Sequence[str], clues: Clues) -> np.ndarray:
         """A row of features for each title."""
         each = [units(title) for title in titles]
-        distinct = list(dict.fromkeys(unit for found in each for unit in found))
-        chances = _sigmoid(_two_layers(np.array([clues.of_word(unit) for unit in distinct]), self.head)[:, 0])
-        chance = dict(zip(distinct, chances, strict=True))
+        chance = self._chances(list(dict.fromkeys(unit for found in each for unit in found)), clues)
         return np.array([clues.of_title(t, [chance[unit] for unit in u]) for t, u in zip(titles, each, strict=True)])
 
 

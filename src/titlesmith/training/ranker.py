@@ -55,7 +55,11 @@ def train_ranker(
     def told_apart(chosen: Sequence[Paper]) -> tuple[list[Paper], list[Pool]]:
         """The papers whose candidates are not all equally good, with their pools."""
         make = CorpusPools(generator, searches or folder / loop.CHECKPOINTS, device, own_threads(threads))
-        pools = processes.share(lambda some: make(some, Options(n=1), settings.decoding), chosen)
+
+        def to_store(some: Sequence[Paper]) -> list[Pool]:
+            return [replace(pool, likelihood_of=None) for pool in make(some, Options(n=1), settings.decoding)]
+
+        pools = processes.share(to_store, chosen)
         kept = [(paper, pool) for paper, pool in zip(chosen, pools, strict=True) if len(set(_rouge(paper, pool))) > 1]
         if not kept:
             raise TitlesmithError("No abstract got a better and a worse candidate. Use more, or a better generator.")
@@ -162,7 +166,7 @@ class _Run:
     def fit_words(self, papers: Sequence[Paper], pools: Sequence[Pool], others: Sequence[Paper]) -> None:
         log.info("Fitting the head on %d abstracts, and counting words in %d.", len(papers), len(others))
         model, habits = ModelFolder.open(self.folder), word_habits(others)
-        ranker = WordRanker(Bert(model, 1, 1), load_file(self.folder / BERT_HEAD), habits["stems"], len(others), {})
+        ranker = WordRanker(Bert(model), load_file(self.folder / BERT_HEAD), habits["stems"], len(others), {})
         head: dict[str, Any] = fit_head(ranker, papers, pools, self.settings.seed)
         seen = model.papers_seen() | {paper.id for paper in papers}
         record = model.manifest.training | {

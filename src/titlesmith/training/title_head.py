@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 
-from titlesmith.evaluation.rouge import rouge1
+from titlesmith.evaluation.rouge import rouge_table
 from titlesmith.notation import to_unicode
 from titlesmith.paper import Paper, Pool
 from titlesmith.ranking.features import Clues, units
@@ -40,12 +40,15 @@ def fit_head(ranker: WordRanker, papers: Sequence[Paper], pools: Sequence[Pool],
     """Fit each layer on the output of the one before. Real titles are only ever labels."""
     clues = [ranker.clues(pool) for pool in pools]
     titles = [[candidate.title for candidate in pool.evidence] for pool in pools]
-    scores = [
-        np.array([rouge1(p.title or "", title) for title in pool]) for p, pool in zip(papers, titles, strict=True)
+    tables = [
+        rouge_table([paper.title or ""] * len(pool), pool)[:, :, -1] / 100
+        for paper, pool in zip(papers, titles, strict=True)
     ]
-    ranker.head = head = _fit_words(papers, titles, clues, seed)
+    scores = [table[:, 0] for table in tables]
+    ranker.head = head = _fit_words(papers, clues, seed)
     described = [ranker.describe(pool, clue) for pool, clue in zip(titles, clues, strict=True)]
-    head["title"] = _fit_listwise(described, scores)
+    # ROUGE-2 and -L count too, or the order of the words would be worth nothing.
+    head["title"] = _fit_listwise(described, [table.mean(1) for table in tables])
 
     # The paper's labels give the scale: 1 for each abstract's oracle and 0 for its worst candidate.
     margins = []
@@ -56,14 +59,12 @@ def fit_head(ranker: WordRanker, papers: Sequence[Paper], pools: Sequence[Pool],
     return head | {"slope": scale.coef_[0, 0], "shift": scale.intercept_[0]}
 
 
-def _fit_words(
-    papers: Sequence[Paper], titles: Sequence[Sequence[str]], clues: Sequence[Clues], seed: int
-) -> dict[str, np.ndarray]:
-    """Each word of each candidate is an example, so a few hundred abstracts give tens of thousands."""
+def _fit_words(papers: Sequence[Paper], clues: Sequence[Clues], seed: int) -> dict[str, np.ndarray]:
+    """Each word of the text and the candidates is an example, so a few hundred abstracts give tens of thousands."""
     rows, labels = [], []
-    for paper, pool, clue in zip(papers, titles, clues, strict=True):
+    for paper, clue in zip(papers, clues, strict=True):
         real = set(units(to_unicode(paper.title or "")))
-        for unit in sorted({unit for title in pool for unit in units(title)}):
+        for unit in clue.units:
             rows.append(clue.of_word(unit))
             labels.append(unit in real)
     scaler = StandardScaler().fit(rows)
@@ -79,7 +80,7 @@ def _fit_words(
 
 
 def _fit_listwise(described: Sequence[np.ndarray], scores: Sequence[np.ndarray]) -> np.ndarray:
-    """Weights under which a softmax over each whole pool favours its titles as their ROUGE-1 does."""
+    """Weights under which a softmax over each whole pool favours its titles as their scores do."""
     spread = np.concatenate([pool - pool.mean(0) for pool in described]).std(0).clip(1e-3)
     lists = [(pool / spread, softmax(s / _TARGET_TEMPERATURE)) for pool, s in zip(described, scores, strict=True)]
 

@@ -28,7 +28,7 @@ class Desk:
         self.scoring = Lane("scoring", 1, max_waiting)
         self.reading = Lane("reading files", 1, max_waiting)  # one, because PDFium is not thread-safe
         # The ranker weighs a title against the generator's own. Someone who edits should wait for those only once.
-        self._pool = lru_cache(maxsize=32)(self._new_pool)
+        self._pool = lru_cache(maxsize=8)(self._new_pool)
 
     @property
     def titler(self) -> "Titler":
@@ -39,8 +39,7 @@ class Desk:
     @property
     def titling(self) -> Lane:
         """First used on the event loop, so it is made only once."""
-        # One thread more than the model has workers, to do Python's part while every worker decodes.
-        self._titling = self._titling or Lane("titles", self.titler.workers + 1, self._max_waiting)
+        self._titling = self._titling or Lane("titles", self.titler.capacity, self._max_waiting)
         return self._titling
 
     def titles_for(self, wishes: Wishes) -> Callable[[Paper], Result]:
