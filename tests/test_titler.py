@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from titlesmith import Paper, TitlesmithError, read
-from titlesmith.forms import FORMS, has_form
+from titlesmith.forms import FORMS, coined_name, has_form
 
 SPEECH = (
     "Labels for sarcasm in speech are scarce. We train a model to detect sarcasm from the subtitles of television "
@@ -39,6 +39,33 @@ def test_the_papers_own_title_is_scored_and_changes_nothing(titler, corpus):
     assert own.suggestions == other.suggestions == none.suggestions
     assert own.current.ranker_probability > other.current.ranker_probability
     assert none.current is None
+
+
+@pytest.mark.parametrize(
+    ("opening", "name"),
+    [
+        ("We introduce Quip, a model that", "Quip"),
+        ("This paper presents QUIP-2 (Quick Irony Probe), which", "QUIP-2"),
+        ("We propose Bayesian methods, and one", None),
+        ("We present a model, Quip, that", None),
+    ],
+)
+def test_a_name_that_the_authors_coin_opens_a_title(titler, opening, name):
+    abstract = f"Labels for sarcasm in speech are scarce. {opening} detects sarcasm in podcasts from pitch alone."
+    assert coined_name(abstract) == name
+    assert not name or any(title.startswith(f"{name}: ") for title in titles(titler, abstract, n=3))
+
+
+def test_the_ranker_adds_titles_but_has_no_say_in_the_generators_order(titler, corpus, monkeypatch):
+    papers = list(read(corpus))[:2]
+
+    def shown(rank_by):
+        return {each.title for result in titler.suggest_many(papers, rank_by=rank_by) for each in result.suggestions}
+
+    advised, own = shown("ranker"), shown("generator")
+    monkeypatch.setattr(titler.ranker, "word_chances", lambda pool: {})
+    assert shown("ranker") != advised
+    assert shown("generator") == own
 
 
 def test_letters_outside_the_vocabulary_come_out_whole(titler):

@@ -1,9 +1,12 @@
 import csv
 import json
+import shutil
 import subprocess
 import sys
 
 import pytest
+
+from titlesmith.models.folder import BUNDLED
 
 BEES = "We followed 13 honey bee colonies in city gardens. Winter survival was higher where ivy flowered late."
 SMALL = ("--model", "small")
@@ -38,12 +41,24 @@ def test_a_table_is_written_once_and_other_options_are_noticed(command, tmp_path
     assert "changed: max_words" in str(command(*arguments, "--max-words", 6, ok=False).exception)
 
 
+def test_a_batch_outlives_an_upgrade_of_the_bundled_models(command, tmp_path, monkeypatch):
+    (tmp_path / "in.csv").write_text(f'Abstract\n"{BEES}"\n', encoding="utf-8")
+    arguments = ("suggest", tmp_path / "in.csv", "-o", tmp_path / "out.csv")
+    command(*arguments, *SMALL)
+    for name in "small", "ranker":
+        shutil.copytree(BUNDLED / name, tmp_path / "later" / name)
+    (tmp_path / "later/small/adapter_model.safetensors").write_text("better weights")
+    monkeypatch.setattr("titlesmith.models.folder.BUNDLED", tmp_path / "later")
+    assert "1 were done in an earlier run" in command(*arguments, *SMALL).stderr
+    assert "changed: model" in str(command(*arguments, "--model", BUNDLED / "small", ok=False).exception)
+
+
 @pytest.mark.parametrize(
     ("arguments", "text", "cause"),
     [
         ([], "", "empty"),
         (["--domain", "machine learning"], BEES, "cs.LG (Machine Learning)"),
-        (["--model", "huge"], BEES, "base, small"),
+        (["--model", "huge"], BEES, "base, large, small"),
         (["--device", "tpu"], BEES, "Unknown device"),
         (["--from", "conclusion"], BEES, "onclusion"),
     ],

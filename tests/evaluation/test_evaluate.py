@@ -38,8 +38,9 @@ def test_a_change_of_choice_is_put_down_to_the_rule_that_only_the_loser_broke():
 
 def test_a_whole_evaluation_scores_the_titles_of_suggest_and_resumes(command, titler, corpus, tmp_path, monkeypatch):
     papers = list(read(corpus))[:3]
-    judged = [{"title": papers[0].title, "bws": 1}, {"title": "Cheap flights to the moon this year", "bws": -1}]
-    (tmp_path / "judged.jsonl").write_text(json.dumps({"abstract": papers[0].abstract, "judged": judged}))
+    judged = [{"title": papers[0].title, "bws": 1}, {"title": "Cheap flights", "bws": -1, "system": "advert"}]
+    record = {"title": papers[0].title, "abstract": papers[0].abstract, "judged": judged}
+    (tmp_path / "judged.jsonl").write_text(json.dumps(record))
     run = ("evaluate", corpus, "--model", "small", "--limit", 3, "--experiment-limit", 2, "-o", tmp_path, "--json")
     findings = json.loads(command(*run, "--judged", tmp_path / "judged.jsonl").stdout)
 
@@ -50,9 +51,11 @@ def test_a_whole_evaluation_scores_the_titles_of_suggest_and_resumes(command, ti
     assert list(small["generator"]["by_field"]) == ["astro-ph", "cs", "q-bio"]
     assert small["samples"]["oracle"]["rouge1"]["f"]["mean"] > small["samples"]["one_sample"]["rouge1"]["f"]["mean"]
     assert (small["judged"]["pairs"], small["judged"]["score_percent"]) == (1, 100)
+    advert = small["judged"]["systems"]["advert"]
+    assert advert["gain"]["mean"] == advert["ours"]["rouge1"]["f"]["mean"] > advert["theirs"]["rouge1"]["f"]["mean"]
     page = (tmp_path / "report.html").read_text()
     assert page.count("data:image/png") == 3
-    assert all(text in page for text in ("First sentence", "small, untuned", "another field"))
+    assert all(text in page for text in ("First sentence", "small, untuned", "another field", "advert"))
 
     monkeypatch.setattr(Engine, "search", lambda *_: pytest.fail("a search was repeated"))
     assert json.loads(command(*run).stdout)["models"]["small"]["samples"] == small["samples"]

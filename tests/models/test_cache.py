@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -66,11 +67,19 @@ def test_a_folder_that_cannot_be_used_says_why(folder, name, content, cause):
         Titler.load(folder)
 
 
+def test_a_ranker_fitted_on_fewer_features_still_ranks(tmp_path):
+    older = shutil.copytree(BUNDLED / "ranker", tmp_path / "ranker")
+    shutil.copyfile(Path(__file__).parent / "frozen/nine-feature-title-head.npz", older / "title-head.npz")
+    titler, abstract = Titler.load("small", ranker=older), "We count the moths that visit street lamps in three towns."
+    best = titler.suggest(abstract, n=1)[0]
+    assert "Moth" in best.title and best.score > titler.score("Cheap Flights to Mars", abstract).score
+
+
 def test_the_bundled_files_are_16_bit_and_small():
     from safetensors.numpy import load_file
 
     adapters = sorted(BUNDLED.glob("*/adapter_model.safetensors"))
-    assert [path.parent.name for path in adapters] == ["base", "ranker", "small"]
+    assert [path.parent.name for path in adapters] == ["base", "large", "ranker", "small"]
     for path in adapters:
         assert sum(file.stat().st_size for file in path.parent.iterdir()) < 25_000_000
         assert {str(array.dtype) for array in load_file(path).values()} == {"float16"}

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 Model = Annotated[
-    str, typer.Option(metavar="NAME_OR_FOLDER", help="A bundled model (base, small) or a trained folder.")
+    str, typer.Option(metavar="NAME_OR_FOLDER", help="A bundled model (base, large, small) or a trained folder.")
 ]
 Device = Annotated[str, typer.Option(metavar="auto|cpu|cuda", help="Where the model runs.")]
 Threads = Annotated[int | None, typer.Option(min=1, max=1024, help="CPU threads. By default, every core.")]

@@ -113,7 +113,9 @@ def suggest(
         return Titler.load(model, ranker=ranker, device=device, threads=threads).suggest_many(papers, tag, **options)
 
     if output:
-        job = options | {"limits": asdict(limits), "domain": tag, "model": [fingerprint(each) for each in folders]}
+        # A bundled model goes by its name, so that a batch resumes after an upgrade has improved it.
+        models = [each.bundled_name or fingerprint(each) for each in folders]
+        job = options | {"limits": asdict(limits), "domain": tag, "model": models}
         total, failed = _write(papers, title, output, source, job, overwrite, as_json)
     else:
         total, failed = _print(papers, title, as_json)

@@ -30,6 +30,7 @@ def report_blocks(findings: Findings) -> Iterator[Block]:
     yield Table(["System", *_NINE], rows, "F, precision and recall, laid out as Callegari et al.'s Table 1.")
     yield from _by_field(findings)
     yield from _choice(models)
+    yield from _other_systems({name: model["judged"]["systems"] for name, model in models.items() if "judged" in model})
     yield from _samples({name: model["samples"] for name, model in models.items() if model.get("samples")})
     yield from _tags({name: model["tags"] for name, model in models.items() if model.get("tags")})
     yield Heading("Training")
@@ -80,6 +81,17 @@ def _choice(models: Findings) -> Iterator[Block]:
     yield Heading("The choice that an author gets")
     yield Table(["", *models], [[label, *map(measure, models.values())] for label, measure in measures.items()])
     yield _rule_table(models)
+
+
+def _other_systems(models: Findings) -> Iterator[Block]:
+    rows = [
+        [name, other, row["ours"]["papers"], _three(row["ours"])[0], _three(row["theirs"])[0], _interval(row["gain"])]
+        for name, systems in models.items()
+        for other, row in systems.items()
+    ]
+    if rows:
+        yield Heading("Beside the systems that people judged")
+        yield Table(["Model", "Other system", "Papers", "Ours", "Theirs", "Gain"], rows, "ROUGE-1 F, ranker × rules.")
 
 
 def _samples(models: Findings) -> Iterator[Block]:

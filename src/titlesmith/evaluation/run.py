@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from titlesmith.evaluation import experiments
-from titlesmith.evaluation.judged import agreement_with_people, read_judged
+from titlesmith.evaluation.judged import against_their_systems, agreement_with_people, read_judged
 from titlesmith.evaluation.measures import Findings, gain, rouge_findings, rule_changes, shown_findings
 from titlesmith.evaluation.system import ORDERS, System, first_titles
 from titlesmith.paper import Paper
@@ -59,7 +59,7 @@ def run_evaluation(papers: Sequence[Paper], models: Sequence[str], plan: Plan) -
             log.info("Running the '%s' experiment for %s.", name, system.name)
             found[name] = getattr(experiments, name)(system, papers[: plan.experiment_papers])
         if judged:
-            found["judged"] = agreement_with_people(system, judged)
+            found["judged"] = agreement_with_people(system, judged) | {"systems": against_their_systems(system, judged)}
         findings["models"][system.name] = found
         for row, shown in zip(titles, orders["combined"], strict=True):
             row["models"][system.name] = [suggestion.title for suggestion in shown]

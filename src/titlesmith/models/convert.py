@@ -28,9 +28,9 @@ def cache_folder() -> Path:
 
 
 def fingerprint(model: ModelFolder) -> str:
-    """Changes whenever the model would give other titles."""
+    """Changes with the folder's weights and settings, and never with a release: unfinished batches store it."""
     manifest = model.manifest
-    identity = [_CONVERSION_VERSION, manifest.base_model, manifest.base_revision, manifest.weights, manifest.settings]
+    identity = [manifest.base_model, manifest.base_revision, manifest.weights, manifest.settings]
     digest = hashlib.sha256(json.dumps(identity).encode())
     for path in sorted(model.path.glob("*.safetensors")) if manifest.weights != "none" else ():
         status = path.stat()
@@ -45,7 +45,8 @@ def converted(model: ModelFolder, device: str = "cpu") -> Path:
     """The model as ONNX graphs, with its tokenizer. Once it is cached, this touches no network."""
     # The int8 operators are the CPU's own. Never float16, in which T5 overflows.
     precision = "float32" if device == "cuda" else "int8"
-    target = cache_folder() / f"{Path(model.manifest.base_model).name}-{precision}-{fingerprint(model)}"
+    name = Path(model.manifest.base_model).name
+    target = cache_folder() / f"{name}-{precision}-v{_CONVERSION_VERSION}-{fingerprint(model)}"
     if target.is_dir():
         return target
     try:

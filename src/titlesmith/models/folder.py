@@ -70,6 +70,10 @@ class ModelFolder:
             raise TitlesmithError(f"{path} has model format {version}, from a newer Titlesmith. Upgrade to open it.")
         return cls(path, manifest)
 
+    @property
+    def bundled_name(self) -> str | None:
+        return self.path.name if self.path.parent == BUNDLED else None
+
     def papers_seen(self) -> set[str]:
         """The ids of the papers that the model was tuned on."""
         record = self.path / PAPERS_SEEN

@@ -19,7 +19,7 @@ from transformers import set_seed
 from titlesmith.errors import TitlesmithError
 from titlesmith.evaluation.rouge import rouge1
 from titlesmith.generation.corpus_pools import CorpusPools
-from titlesmith.models.folder import BUNDLED, Manifest, ModelFolder, open_models
+from titlesmith.models.folder import Manifest, ModelFolder, open_models
 from titlesmith.options import Options
 from titlesmith.paper import Paper, Pool
 from titlesmith.ranking.bert import Bert, BertInput
@@ -142,11 +142,10 @@ class _Run:
     ) -> None:
         self.base, self.model, self.settings, self.folder, self.device = base, model, settings, folder, device
         self.input = BertInput(base.tokenizer, settings.max_tokens)
-        bundled = generator.path.parent == BUNDLED
         self.inference = {
             "method": settings.method,
             "max_tokens": settings.max_tokens,
-            "generator": generator.path.name if bundled else str(generator.path.resolve()),
+            "generator": generator.bundled_name or str(generator.path.resolve()),
         }
 
     def tune_classifier(self, train: tuple[list[Paper], list[Pool]], checks: tuple[list[Paper], list[Pool]]) -> None:
