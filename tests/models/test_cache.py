@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -28,7 +29,8 @@ assert not {"torch", "transformers", "huggingface_hub"} & set(sys.modules)
 
 def test_first_use_survives_ctrl_c_and_a_second_process_and_then_needs_no_network(tmp_path):
     env = os.environ | {"TITLESMITH_CACHE": str(tmp_path)}
-    interrupted = subprocess.Popen(DOWNLOAD, env=env, stderr=subprocess.PIPE, text=True)
+    as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores Ctrl-C
+    interrupted = subprocess.Popen(DOWNLOAD, env=env, stderr=subprocess.PIPE, text=True, preexec_fn=as_in_a_terminal)
     while not any(tmp_path.glob("*.partial")):
         assert interrupted.poll() is None
         time.sleep(0.01)
@@ -65,6 +67,15 @@ def test_a_folder_that_cannot_be_used_says_why(folder, name, content, cause):
         (folder / name).write_text(content)
     with pytest.raises(TitlesmithError, match=cause):
         Titler.load(folder)
+
+
+def test_a_folder_named_as_a_bundled_model_is_not_passed_over_in_silence(tmp_path):
+    shutil.copytree(BUNDLED / "small", tmp_path / "small")
+    (tmp_path / "small/titlesmith.json").write_text("{")
+    bundled = subprocess.run(DOWNLOAD, cwd=tmp_path, capture_output=True, text=True)
+    assert bundled.returncode == 0 and "./small" in bundled.stderr
+    own = subprocess.run([*DOWNLOAD[:-1], "./small"], cwd=tmp_path, capture_output=True, text=True)
+    assert own.returncode == 2 and "damaged" in own.stderr
 
 
 def test_a_ranker_fitted_on_fewer_features_still_ranks(tmp_path):

@@ -1,5 +1,6 @@
 """`titlesmith train generator` and `titlesmith train ranker`."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -133,7 +134,7 @@ def _end(output: Path) -> None:
     from titlesmith.training.processes import is_first
 
     if is_first():
-        err.print(f"Done. Try it: titlesmith suggest FILE --model {output}")
+        err.print(f"Done. Try it: titlesmith suggest FILE --model {os.path.join(os.curdir, output)}")
 
 
 def _settings(presets: dict[str, Settings], preset: str, given: dict[str, Any]) -> Settings:

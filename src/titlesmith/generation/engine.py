@@ -37,7 +37,7 @@ class Engine:
         self._special = json.loads((self.path / SPECIAL_TOKENS).read_text(encoding="utf-8"))
         unknown = self.tokenizer.token_to_id("<unk>")
         self._never = () if unknown is None else ((unknown,),)
-        self._letter = self.tokenizer.token_to_id("a")
+        self._letter = self.tokenizer.encode("a", add_special_tokens=False).ids
         self._texts: dict[int, str] = {}
         self._encoder = Network(self.path / ENCODER, device, threads_each)
         self._workers = ThreadPoolExecutor(workers)
@@ -57,7 +57,7 @@ class Engine:
     def _text_of(self, token: int) -> str:
         if token not in self._texts:
             # Decoded after another token, it keeps the space that begins it. A special token ends a word.
-            text = self.tokenizer.decode([self._letter, token]).removeprefix("a")
+            text = self.tokenizer.decode([*self._letter, token]).removeprefix("a")
             self._texts[token] = text.lower() or " "
         return self._texts[token]
 

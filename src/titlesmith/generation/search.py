@@ -100,8 +100,8 @@ class Searcher:
             so_far = sum(beam.log_probabilities)
             for token, log_probability in self._next[beam.ids][: None if self._speller else count]:
                 spelt = self._speller.then(beam.spelt, token) if self._speller else beam.spelt
-                longer.append((so_far + log_probability + spelt.value, beam, token, log_probability, spelt))
-        return [beam.then(*step) for _, beam, *step in sorted(longer, key=lambda each: -each[0])[:count]]
+                longer.append((so_far + log_probability + spelt.value, beam, (token, log_probability, spelt)))
+        return [beam.then(*step) for _, beam, step in sorted(longer, key=lambda each: -each[0])[:count]]
 
     def _look_past(self, beams: Sequence[_Beam]) -> None:
         if paths := list(dict.fromkeys(each.ids for each in beams if not self._is_whole(each))):

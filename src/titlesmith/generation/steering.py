@@ -93,10 +93,8 @@ class Steering:
     def _after(self, form: str, start: str = "", **search: Any) -> Search:
         prefix = self._prompter.begin + self._prompter.ids(f"{form}: {start}".strip() if form else start)
         room = max(self._plain.max_tokens, len(prefix) + 16)
-        least = len(self._prompter.begin) + 2 + _LEAST_TOKENS  # after the form and its colon
-        return replace(
-            self._plain, prefix=tuple(prefix), max_tokens=room, no_repeat=4, **{"min_tokens": least} | search
-        )
+        search.setdefault("min_tokens", len(self._prompter.begin) + 2 + _LEAST_TOKENS)  # after the form and its colon
+        return replace(self._plain, prefix=tuple(prefix), max_tokens=room, no_repeat=4, **search)
 
     def _promising_forms(self) -> list[str]:
         if self._constraints.form:

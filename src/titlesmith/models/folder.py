@@ -1,11 +1,14 @@
 """The model folder: what training writes, what `--model` loads, and what the package ships."""
 
 import json
+import logging
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from titlesmith.errors import TitlesmithError
+
+log = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 MANIFEST = "titlesmith.json"
@@ -54,6 +57,8 @@ class ModelFolder:
         bundled = sorted(path.parent.name for path in BUNDLED.glob(f"*/{MANIFEST}"))
         generators = ", ".join(each for each in bundled if each != "ranker")
         path = BUNDLED / name if name in bundled else Path(name).expanduser()
+        if name in bundled and Path(name, MANIFEST).is_file():
+            log.warning("'%s' is the bundled model. For your folder of that name, give ./%s", name, name)
         if not (path / MANIFEST).is_file():
             raise TitlesmithError(
                 f"'{name}' is neither a bundled model ({generators}) nor a folder with a {MANIFEST}, "
@@ -93,7 +98,7 @@ def open_models(model: str | Path, ranker: str | Path | None = None) -> tuple[Mo
     first = ModelFolder.open(model)
     if first.manifest.kind == "ranker":
         first, ranker = ModelFolder.open(first.manifest.settings["generator"]), ranker or model
-    second = ModelFolder.open(ranker or "ranker")
+    second = ModelFolder.open(ranker or BUNDLED / "ranker")
     if second.manifest.kind != "ranker":
         raise TitlesmithError(f"'{ranker}' is a generator, not a ranker.")
     return first, second
