@@ -1,6 +1,5 @@
 """`titlesmith train generator` and `titlesmith train ranker`."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -134,7 +133,8 @@ def _end(output: Path) -> None:
     from titlesmith.training.processes import is_first
 
     if is_first():
-        err.print(f"Done. Try it: titlesmith suggest FILE --model {os.path.join(os.curdir, output)}")
+        here = "./" if len(output.parts) == 1 else ""  # a bare name may be a bundled model's
+        err.print(f"Done. Try it: titlesmith suggest FILE --model {here}{output}")
 
 
 def _settings(presets: dict[str, Settings], preset: str, given: dict[str, Any]) -> Settings:

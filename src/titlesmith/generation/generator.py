@@ -1,6 +1,5 @@
 """From a paper's text to a pool of faithful, different titles that meet the constraints."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,6 +12,7 @@ from titlesmith.generation.prompt import Prompter
 from titlesmith.generation.search import Hypothesis, Search
 from titlesmith.generation.sieve import Sieve, shortenings
 from titlesmith.generation.steering import Steering, WordChances
+from titlesmith.generation.tidying import tidy
 from titlesmith.models.folder import ModelFolder, TextFormat
 from titlesmith.notation import to_plain, to_unicode
 from titlesmith.options import Options
@@ -64,7 +64,7 @@ class Generator:
             if len(hypothesis.ids) >= search.max_tokens and self.prompter.format.forms:  # cut off in mid-phrase
                 title = next(shortenings(title), "")
             if words(title) and form in ("", *FORM_TOKENS):
-                drafts.append(Candidate(_tidy(title, form), self._likelihood(hypothesis)))
+                drafts.append(Candidate(tidy(title, form), self._likelihood(hypothesis)))
         return sorted(drafts, key=lambda draft: -draft.likelihood)
 
     def _score(self, given: Input, source: str, title: str) -> float:
@@ -74,15 +74,3 @@ class Generator:
     def _likelihood(self, hypothesis: Hypothesis) -> float:
         """The form token does not count: how usual a form is says nothing of how well the title reads."""
         return fmean(hypothesis.log_probabilities[len(self.prompter.begin) + self.prompter.format.forms :] or [0.0])
-
-
-def _tidy(title: str, form: str) -> str:
-    title = re.sub(r" ([,:;?])", r"\1", title).strip(" ,;:-")
-    title = re.sub(r"(?<!\.\w)\.$", "", title)
-    asks = re.match(
-        r"(?:how|what|why|when|where|which|who|can|do|does|did|is|are|should|will)\b[^:?]*\??$", title, re.I
-    )
-    if form == "question" and asks:
-        return f"{title.removesuffix('?')}?"
-    # Told to ask, a model may only put the mark after a plain phrase.
-    return title.removesuffix("?") if form == "question" and re.match(r"(?:an?|the) [^:]*$", title, re.I) else title
