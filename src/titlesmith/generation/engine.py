@@ -42,8 +42,8 @@ class Engine:
         self._encoder = Network(self.path / ENCODER, device, threads_each)
         self._workers = ThreadPoolExecutor(workers)
         self._decoder = Decoder(Network(self.path / DECODER, device, threads_each), self._workers)
-        self.capacity = SLOTS * (workers + 1)
-        """How many papers to search at once, each in its own thread, so that a full batch awaits every worker."""
+        self.capacity = SLOTS * workers
+        """How many papers to search at once, each in its own thread, to fill every worker. More only take memory."""
 
     def search(self, source: Input, search: Search) -> list[Hypothesis]:
         """The same source always gets the same samples."""

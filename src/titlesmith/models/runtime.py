@@ -81,6 +81,7 @@ class Network:
         for name in self._outputs:
             binding.bind_output(name, self._device)
         self._session.run_with_iobinding(binding)
+        binding.clear_binding_inputs()  # every output keeps the binding alive
         return dict(zip(self._outputs, binding.get_outputs(), strict=True))
 
     def encode(self, tokens: list[int], **more: np.ndarray) -> dict[str, Any]:
