@@ -199,7 +199,7 @@ def main() -> None:
         for job, rate in rates.items():
             print(f"Titlesmith, {job}: {rate:.2f} abstracts/s{beside(rate, peer_rate)}")
         print(f"Titlesmith, one abstract from a cold process: {start:.1f} s{beside(start, peer_start)}")
-        for command in ["--help"], ["check", "A Study of Otters in Lake Victoria"]:
+        for command in ["--help"], ["check", "Otters Learn to Open Shells by Watching Their Neighbours"]:
             print(f"titlesmith {command[0]}: {from_cold('-m', 'titlesmith', *command):.2f} s")
         print(f"Peak memory: {peak:.2f} GB")
         print("Processor time:", ", ".join(f"{stage} {share:.0%}" for stage, share in shares.items()))
