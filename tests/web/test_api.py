@@ -137,15 +137,18 @@ SERVE = [sys.executable, "-m", "titlesmith", "serve", "--port", "0", "--model"]
 
 
 @pytest.mark.usefixtures("titler")
-def test_the_command_serves_this_machine_until_it_is_stopped():
+def test_the_command_serves_this_machine_and_stops_quietly_even_in_an_export(abstract):
+    upload = {"files": {"file": ("papers.csv", "abstract\n" + f"{abstract}\n" * 500)}, "data": {"wishes": "{}"}}
     with subprocess.Popen([*SERVE, "small"], stderr=subprocess.PIPE, text=True) as server:
         try:
             url = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
             assert "The model is ready.\n" in server.stderr
             assert httpx2.get(f"{url}/healthz", trust_env=False, timeout=120).status_code == 200
+            export = httpx2.post(f"{url}/page/exports", trust_env=False, timeout=120, **upload)
+            assert export.status_code == 200
         finally:
             server.send_signal(signal.SIGINT)
-        assert "Traceback" not in server.stderr.read()
+        assert not server.stderr.read().strip()
 
 
 def test_the_command_stops_if_the_model_does_not_load():

@@ -5,7 +5,7 @@ import secrets
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -60,6 +60,7 @@ class Exports:
         self._desk = desk
         self._lane = Lane("exports", 1, MAX_WAITING)
         self._kept: dict[str, Export] = {}
+        self._closed = False
 
     def start(self, name: str, papers: list[Paper], wishes: Wishes) -> Export:
         export, titling, title = Export(name, papers, wishes.n), self._desk.titling, self._desk.titles_for(wishes)
@@ -75,6 +76,7 @@ class Exports:
         return self._kept[id]
 
     def close(self) -> None:
+        self._closed = True
         for export in self._kept.values():
             export.stop()
         self._lane.close()
@@ -91,7 +93,6 @@ class Exports:
                 if len(queued) > titling.workers:
                     export.results.append(queued.popleft().result())
             export.results.extend(future.result() for future in queued)
-        except CancelledError:
-            pass  # the server is stopping
         except Exception:
-            _log.exception("Titling an export failed.")
+            if not self._closed:  # a server that stops cuts short the papers in hand
+                _log.exception("Titling an export failed.")
