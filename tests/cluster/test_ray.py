@@ -118,6 +118,7 @@ def test_two_nodes_lose_no_row_to_a_killed_run_or_a_killed_machine(command, two_
     assert "Traceback" not in messages
     assert (tmp_path / "ray.csv").read_bytes() == (tmp_path / "local.csv").read_bytes()
     lines = local.stdout.splitlines(keepends=True)
+    assert not (strays := [line for line in after if line not in lines]), "".join(strays)
     assert (before, after) == (lines[:4], lines[-len(after) :])
     assert len(after) <= 37
     for node in "node1", "node2":
