@@ -4,9 +4,11 @@ import difflib
 import re
 import tomllib
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from titlesmith.errors import TitlesmithError
+from titlesmith.paper import Paper
 
 _TAXONOMY = tomllib.loads((Path(__file__).parent / "categories.toml").read_text(encoding="utf-8"))
 GROUPS: dict[str, str] = _TAXONOMY["groups"]
@@ -39,6 +41,13 @@ def parse_domain(given: str | Iterable[str] | None) -> tuple[str, ...]:
         nearest = ", ".join(f"{code} ({_NAMES[code]})" for code in _nearest(asked.lower()))
         raise TitlesmithError(f"Unknown domain '{asked}'. A domain is an arXiv category. Nearest: {nearest}.")
     return known
+
+
+def tagged(paper: Paper, default: tuple[str, ...]) -> Paper:
+    """The paper with its own arXiv categories, or else the default, and a warning for each other that it names."""
+    known, unknown = sort_categories(paper.domain)
+    notes = [f"'{category}' is not an arXiv category, and was left out of the tag." for category in unknown]
+    return replace(paper, domain=known or default, warnings=(*paper.warnings, *notes))
 
 
 def _nearest(asked: str) -> list[str]:

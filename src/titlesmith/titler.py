@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from titlesmith.domains import parse_domain, sort_categories
+from titlesmith.domains import parse_domain, tagged
 from titlesmith.errors import TitlesmithError
 from titlesmith.generation.engine import Engine
 from titlesmith.generation.generator import Generator
@@ -73,9 +73,7 @@ class Titler:
 
     def title(self, paper: Paper, domain: tuple[str, ...], options: Options) -> Result:
         """The whole pipeline for one paper. Whatever is wrong with it goes into the result."""
-        known, unknown = sort_categories(paper.domain)
-        notes = [f"'{category}' is not an arXiv category, and was left out of the tag." for category in unknown]
-        paper = replace(paper, domain=known or domain, warnings=(*paper.warnings, *notes))
+        paper = tagged(paper, domain)
         try:
             pool = self.pool(paper, paper.domain, options)
             paper = replace(paper, warnings=(*paper.warnings, *warnings_about(pool, options.n)))

@@ -26,6 +26,18 @@ def test_json_has_a_line_for_each_record_and_a_failure_is_status_1(command):
     assert set(titled["current"]) == {"title", "score", "ranker_probability", "linguistic_score", "violations"}
 
 
+@pytest.mark.parametrize("categories", ["", "cs.cl bees"])
+def test_a_refused_record_reads_the_same_before_and_after_the_model_is_loaded(command, categories):
+    """A resumed batch can start at any record."""
+    refused = {"abstract": "TO DO", "categories": categories}
+    records = [refused | {"id": "a"}, {"id": "b", "abstract": BEES}, refused | {"id": "c"}]
+    lines = "\n".join(map(json.dumps, records))
+    result = command("suggest", "-", "--json", "--domain", "q-bio.PE", *SMALL, input=lines, ok=False)
+    before, _, after = map(json.loads, result.stdout.splitlines())
+    assert before | {"id": "c"} == after
+    assert (before["domain"], len(before["warnings"])) == ((["cs.CL"], 1) if categories else (["q-bio.PE"], 0))
+
+
 def test_the_terminal_shows_what_was_read_and_the_reasons(command):
     shown = command("suggest", "-", *SMALL, input=f"Title: A Comparison of Bees in Spain\nAbstract: {BEES}").stdout
     assert all(text in shown for text in ("We followed 13", "yours", "geography (Spain)", "fit 0."))

@@ -75,7 +75,7 @@ def suggest(
     ] = None,
 ) -> None:
     """Ranked titles for each paper in SOURCE."""
-    from titlesmith.domains import parse_domain
+    from titlesmith.domains import parse_domain, tagged
     from titlesmith.models.convert import fingerprint
     from titlesmith.models.folder import open_models
     from titlesmith.options import Options
@@ -93,10 +93,11 @@ def suggest(
     tag, folders, papers = parse_domain(domain), open_models(model, ranker), read(source, parse_columns(column))
 
     def title(papers: Iterable[Paper]) -> Iterator[Result]:
+        """No model is loaded until a record needs it."""
         papers = iter(papers)
         for paper in papers:
             if paper.error and not paper.sections:
-                yield Result(paper)
+                yield Result(tagged(paper, tag))
             else:
                 yield from on_engine(chain([paper], papers))
 
@@ -106,8 +107,8 @@ def suggest(
 
             address = ray_address or os.environ.get("RAY_ADDRESS")
             address = None if address == "local" else address
-            tagged = options | {"domain": tag}
-            return suggest_on_ray(papers, folders, tagged, address=address, device=device, threads=threads)
+            with_tag = options | {"domain": tag}
+            return suggest_on_ray(papers, folders, with_tag, address=address, device=device, threads=threads)
         from titlesmith.titler import Titler
 
         return Titler.load(model, ranker=ranker, device=device, threads=threads).suggest_many(papers, tag, **options)
