@@ -43,6 +43,15 @@ def test_the_papers_method_and_its_grid(run, corpus, tmp_path):
     assert len({each.ranker_probability for each in [*result.suggestions, result.current]}) > 1
 
 
+def test_the_papers_classifier_learns_to_put_each_oracle_above_the_worst_sample(run, command, corpus, tmp_path):
+    """On its own training papers, so this shows only that the labels, the tuning and the converted model agree."""
+    run("--preset", "callegari", "--epochs", 60, "--learning-rate", 3e-3)
+    skipped = [word for name in ("untuned", "tags", "constraints") for word in ("--skip", name)]
+    report = command("evaluate", corpus, "--model", tmp_path / "ranker", "-o", tmp_path / "report", "--json", *skipped)
+    [found] = json.loads(report.stdout)["models"].values()
+    assert found["samples"]["precision_recall"]["area"] > 0.9
+
+
 def torchrun():
     return ["torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1", "--nproc-per-node", 2]
 
