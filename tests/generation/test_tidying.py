@@ -25,3 +25,15 @@ def test_an_article_agrees_with_the_next_word(draft, title):
 )
 def test_an_article_that_spelling_cannot_decide_is_left(title):
     assert tidy(title, "long") == title
+
+
+@pytest.mark.parametrize(
+    ("draft", "title"),
+    [
+        ("Chorus: birds: learning species from noise", "Chorus: learning species from noise"),
+        ("Chorus: learning species from noise: a survey", "Chorus: learning species from noise"),
+        ("Kepler-9: planets in 2:1 resonance", "Kepler-9: planets in 2:1 resonance"),
+    ],
+)
+def test_a_title_keeps_one_subtitle_the_longest(draft, title):
+    assert tidy(draft, "name") == title

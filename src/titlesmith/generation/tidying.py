@@ -11,6 +11,9 @@ _ARTICLE = re.compile(r"(^|: |\b(?:of|for|in|on|with|via|using|from|as|to|by|tow
 def tidy(title: str, form: str) -> str:
     title = re.sub(r" ([,:;?])", r"\1", title).strip(" ,;:-")
     title = re.sub(r"(?<!\.\w) ?\.$", "", title)
+    opening, *subtitles = title.split(": ")
+    if subtitles:
+        title = f"{opening}: {max(subtitles, key=len)}"
     title = _ARTICLE.sub(_agreeing, title)
     asks = re.match(
         r"(?:how|what|why|when|where|which|who|can|do|does|did|is|are|should|will)\b[^:?]*\??$", title, re.I
