@@ -14,6 +14,8 @@ from titlesmith.generation.prompt import Prompter
 from titlesmith.generation.search import Search
 from titlesmith.models.convert import converted
 from titlesmith.models.folder import Manifest, ModelFolder, TextFormat
+from titlesmith.models.graph import Graph
+from titlesmith.models.runtime import Network
 from titlesmith.ranking.bert import Bert
 
 
@@ -55,3 +57,12 @@ def test_the_ranker():
         inputs = {"input_ids": torch.tensor([encoding.ids]), "token_type_ids": torch.tensor([encoding.type_ids])}
         theirs = in_torch(model, AutoModel, add_pooling_layer=False)(**inputs).last_hidden_state[0].numpy()
     assert np.abs(bert.states([encoding])[0] - theirs).mean() < 0.1 * theirs.std()
+
+
+@pytest.mark.parametrize("width", [63, 64])
+def test_large_neighbouring_weights_do_not_overflow(width, tmp_path):
+    weight, x = np.random.default_rng(0).choice(np.float32([-1, 1]), (2, 16, width))
+    graph = Graph(tmp_path / "layer.onnx", int8=True)
+    graph.save({"y": graph.linear(graph.input("x", np.float32, None, width), weight)})
+    ours = Network(tmp_path / "layer.onnx", "cpu", 1)({"x": x})["y"].numpy()
+    assert np.abs(ours - x @ weight.T).max() < 0.5

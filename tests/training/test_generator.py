@@ -95,10 +95,13 @@ def test_two_processes_under_torchrun(tiny, corpus, tmp_path):
 
 
 @pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="int8 training is for x86")
-def test_int8_layers_give_the_outputs_and_gradients_of_fp32():
+@pytest.mark.parametrize("all_large", [False, True])
+def test_int8_layers_give_the_outputs_and_gradients_of_fp32(all_large):
     torch.manual_seed(0)
     layers = torch.nn.Sequential(torch.nn.Linear(64, 96)).requires_grad_(False)
     layers[0].weight.normal_()
+    if all_large:  # their sums overflow on a CPU without VNNI, unless the scales leave room
+        layers[0].weight.sign_()
     x = (torch.randn(3, 5, 64) * torch.logspace(-2, 2, 5)[:, None]).requires_grad_()
 
     def both():

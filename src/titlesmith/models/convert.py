@@ -19,7 +19,7 @@ from titlesmith.models.folder import ADAPTER, ModelFolder
 
 log = logging.getLogger(__name__)
 
-_CONVERSION_VERSION = 4
+_CONVERSION_VERSION = 5
 _HASHED_WHOLE = 64 << 20
 
 

@@ -64,7 +64,7 @@ class Graph:
     def linear(self, x: str, weight: np.ndarray, bias: np.ndarray | None = None) -> str:
         """`x @ weight.T + bias`. In int8 each token has its own scale: T5 has a few with huge activations."""
         if self._int8:
-            scales = np.abs(weight).max(1).clip(1e-12) / 127
+            scales = int8_scales(weight)
             rounded = np.rint(weight / scales[:, None]).astype(np.int8).T
             if x not in self._rounded:
                 largest = self.Max(self.ReduceMax(self.Abs(x), [1]), 1e-20)
@@ -84,3 +84,13 @@ class Graph:
         graph = helper.make_graph(self._nodes, self._path.stem, self._inputs, results, self._constants)
         operators = [helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)]
         self._path.write_bytes(helper.make_model(graph, opset_imports=operators, ir_version=10).SerializeToString())
+
+
+def int8_scales(weight: np.ndarray) -> np.ndarray:
+    """For each row, the step at which it is rounded to int8.
+
+    An x86 CPU without VNNI adds the products of each two neighbouring weights in 16 bits, and silently clips the sum.
+    An activation is at most 255, so the sum is exact if the two rounded weights add up to no more than 128.
+    """
+    pairs = weight[:, :-1:2] + weight[:, 1::2]
+    return np.maximum(np.abs(weight).max(1), np.abs(pairs).max(1, initial=0)).clip(1e-12) / 127

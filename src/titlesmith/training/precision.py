@@ -5,6 +5,7 @@ from typing import Any
 import torch
 
 from titlesmith.errors import TitlesmithError
+from titlesmith.models.graph import int8_scales
 from titlesmith.models.runtime import DEVICES
 
 
@@ -41,7 +42,7 @@ class _Int8Matrix:
     """`x @ weight.T`, with one scale for each row of both."""
 
     def __init__(self, weight: torch.Tensor) -> None:
-        self.scales = weight.abs().amax(1).clamp_min(1e-12) / 127
+        self.scales = torch.from_numpy(int8_scales(weight.numpy()))
         rounded = (weight / self.scales[:, None]).round().to(torch.int8).contiguous()
         self.packed = torch.ops.onednn.qlinear_prepack(rounded, None)
         self.zeros = torch.zeros(len(weight), dtype=torch.long)
