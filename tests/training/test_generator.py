@@ -32,8 +32,12 @@ def record(tmp_path):
     [("callegari", "t5", "samples"), ("waheed", "t5", "beams"), ("default", "bart", "forms")],
 )
 def test_each_preset_from_training_to_a_title(command, tiny, papers, tmp_path, preset, kind, search):
+    start = shutil.copytree(tiny(kind), tmp_path / "start")
+    config = json.loads((start / "config.json").read_text())
+    # With dropout and a constant rate the loss never settles, and the title would depend on the CPU's rounding.
+    (start / "config.json").write_text(json.dumps(config | {"dropout_rate": 0.0, "dropout": 0.0}))
     by_heart = ("--lora-rank", 0, "--learning-rate", 0.02, "--epochs", 120, "--validate-every", 500)
-    command("train", "generator", *papers, "--preset", preset, "--base-model", tiny(kind), *by_heart)
+    command("train", "generator", *papers, "--preset", preset, "--base-model", start, *by_heart)
     assert record(tmp_path).settings["decoding"]["strategy"] == search
     titler, paper = Titler.load(tmp_path / "model"), next(read(papers[0]))
     first, again = titler.suggest_many([paper, paper], n=1, rank_by="generator", case="sentence")
