@@ -145,7 +145,7 @@ def test_many_is_lazy_in_order_and_goes_on_past_a_bad_record(titler):
     [
         ({"max_words": 5}, lambda title: len(title.split()) <= 5),
         ({"max_chars": 50, "avoid": "model"}, lambda title: len(title) <= 50 and "model" not in title.lower()),
-        ({"avoid": ["sarcasm", "quantum"]}, lambda title: "sarcasm" not in title.lower()),
+        ({"avoid": ["speech", "quantum"]}, lambda title: "speech" not in title.lower()),
         ({"require": ["prosody", "podcasts"]}, lambda title: "Prosody" in title and "Podcasts" in title),
         ({"venue": "nature"}, lambda title: len(title) <= 75 and ":" not in title and title[1:] == title[1:].lower()),
         *(({"form": form}, lambda title, form=form: has_form(title, form)) for form in FORMS),
@@ -155,6 +155,12 @@ def test_many_is_lazy_in_order_and_goes_on_past_a_bad_record(titler):
 def test_constraints_hold_and_leave_a_choice(titler, options, holds):
     found = titles(titler, SPEECH, n=2, **options)
     assert len(found) == 2 and all(map(holds, found)), found
+
+
+def test_avoiding_the_only_topic_gives_fewer_titles_and_says_why(titler):
+    [result] = titler.suggest_many([SPEECH], n=20, avoid="sarcasm")
+    assert result.suggestions and not any("sarcasm" in each.title.lower() for each in result.suggestions)
+    assert "--avoid 'sarcasm'" in result.warnings[0]
 
 
 @pytest.mark.parametrize(
