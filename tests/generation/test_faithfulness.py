@@ -28,6 +28,7 @@ def fault(source, title):
         (STARS, "electron scattering for electron scattering", "doubles"),
         (STARS, "JWST cannot date stars", "reverses"),
         (ZINC, "daily zinc shortens colds", "reverses"),
+        (ZINC, "not daily zinc shortens colds", "reverses"),
         (ZINC, "daily zinc reduces fever in adults", "reverses"),
         (ZINC, "daily zinc shortened colds and had no effect on fever", "reverses"),
         (ZINC, "daily zinc has an effect on fever", "reverses"),

@@ -94,6 +94,7 @@ class Faithfulness:
             return bool(_NEGATIVE_RESULT.search(title))
         if title.endswith("?"):
             return False
+        title = re.sub(r"(^|: )not\b", r"\1", title)  # an opening "not" denies the subject, and leaves the verb's claim
         affirmed = re.sub(rf"{_NEGATION.pattern}(?:(?!\b(?:and|but)\b)[^:,;])*", " ", title)
         claims = [word for word in words(affirmed) if _CLAIM.fullmatch(word) and stem(word) not in self._asserted]
         claims += re.findall(r"\b(?:has|have|had) (?:\w+ ){0,2}(?:effects?|impact)\b", affirmed)
